@@ -1,0 +1,77 @@
+/// @file
+/// The record of what a program asked the simulated GPU to do.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cudalabs/finding.h"
+
+namespace cudalabs::sim {
+
+/// The shape of a grid or a block, or a position in one.
+struct Dim3 {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+
+  [[nodiscard]] std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+  friend bool operator==(const Dim3&, const Dim3&) = default;
+};
+
+/// What a kernel, or one line of it, did. A request is one instruction run by one warp.
+struct Counters {
+  std::uint64_t global_load_requests = 0;
+  std::uint64_t global_load_sectors = 0;  ///< Distinct 32-byte sectors, summed over requests.
+  std::uint64_t global_store_requests = 0;
+  std::uint64_t global_store_sectors = 0;
+  std::uint64_t shared_load_requests = 0;
+  std::uint64_t shared_load_wavefronts = 0;  ///< Passes through the banks; conflicts add more.
+  std::uint64_t shared_store_requests = 0;
+  std::uint64_t shared_store_wavefronts = 0;
+  std::uint64_t global_atomics = 0;      ///< Counted per thread.
+  std::uint64_t shared_atomics = 0;      ///< Counted per thread.
+  std::uint64_t divergent_branches = 0;  ///< Branches at which a warp's lanes parted.
+  std::uint64_t fp32_instructions = 0;   ///< Counted per thread, like the next two.
+  std::uint64_t fp64_instructions = 0;
+  std::uint64_t other_instructions = 0;
+};
+
+/// One source line's share of a launch's counters.
+struct LineCounters {
+  SourceLine where;
+  Counters counters;
+  /// The part of `counters.fp64_instructions` that the line itself asks for, leaving out the
+  /// insides of library functions (`sinf` uses doubles for huge arguments).
+  std::uint64_t own_fp64_instructions = 0;
+};
+
+/// A kernel launch that has run.
+struct Launch {
+  std::string kernel;  ///< Demangled, without parameters.
+  Dim3 grid;
+  Dim3 block;
+  std::size_t dynamic_shared_bytes = 0;
+  int device = 0;
+  int stream = 0;              ///< 0 is the default stream; the rest count up as they are created.
+  std::uint64_t sequence = 0;  ///< Its place among all launches and copies, in the order queued.
+  Counters counters;
+  std::vector<LineCounters> lines;
+  std::uint64_t printf_calls = 0;  ///< Counted per thread.
+};
+
+/// Which way a copy went, judged by its pointers.
+enum class Direction : std::uint8_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice };
+
+/// A copy that has run.
+struct Copy {
+  Direction direction = Direction::HostToHost;
+  std::size_t bytes = 0;
+  int stream = 0;
+  std::uint64_t sequence = 0;  ///< See Launch::sequence.
+  bool asynchronous = false;   ///< The call returned without waiting for the copy.
+};
+
+}  // namespace cudalabs::sim

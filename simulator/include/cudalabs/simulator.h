@@ -1,0 +1,62 @@
+/// @file
+/// Controls the simulator from inside a program that is linked with it. Graders use this; an
+/// ordinary CUDA program needs none of it.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cudalabs/activity.h"
+#include "cudalabs/finding.h"
+#include "cudalabs/profile.h"
+
+namespace cudalabs::sim {
+
+/// Starts afresh, as a new process on `machine` would: drops queued work, memory, streams, errors,
+/// findings, the record of activity and any planned failure.
+void reset(const MachineProfile& machine);
+
+/// Starts afresh on the default machine.
+void reset();
+
+/// Sends each finding to `handler` instead of standard error, and leaves the leak check and the
+/// exit status to the caller. Two kinds end the process once the handler returns:
+/// Kind::Unsupported with exit status 2, and a bad access by host code with SIGSEGV.
+void set_finding_handler(std::function<void(const Finding&)> handler);
+
+/// Every finding since the last reset, root causes first. Queued work has none until it runs.
+std::vector<Finding> findings();
+
+/// Reports each allocation that is still live as a leak, unless a kernel has faulted.
+void check_for_leaks();
+
+/// How many allocations (device, managed or pinned) have not been freed.
+std::size_t live_allocations();
+
+/// How many launches, copies and memsets the program has queued and not yet waited for.
+std::size_t unfinished_work();
+
+/// The launches that have run since the last reset.
+std::vector<Launch> launches();
+
+/// The copies that have run since the last reset.
+std::vector<Copy> copies();
+
+/// The runtime calls since the last reset, such as "cudaMalloc"; `<<<>>>` is "cudaLaunchKernel".
+/// Left out are the four that cannot fail by themselves: `cudaGetLastError`, `cudaPeekAtLastError`,
+/// `cudaGetErrorName` and `cudaGetErrorString`. Only the first 100,000 are kept.
+std::vector<std::string> calls();
+
+/// Makes the call that will be `calls()[index]` do nothing and fail with `status`, a `cudaError_t`.
+/// The error is not sticky. A free that is made to fail still releases its memory, so that what
+/// leaks is the program's doing.
+void fail_call(std::size_t index, int status);
+
+/// Whether four bytes of a result are the filler of device memory that nothing has written.
+/// As a float, and doubled as a double, the filler is a NaN.
+bool is_poison(const void* four_bytes);
+
+}  // namespace cudalabs::sim
