@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22...3.31)
+
+# A build in the source folder would overwrite the CTestTestfile.cmake that is kept there.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_BINARY_DIR)
+  message(FATAL_ERROR "Build in a folder of its own: delete CMakeCache.txt and CMakeFiles/, "
+                      "then run `cmake -B build`.")
+endif()
+
+project(CudaLabs DESCRIPTION "A CUDA C++ course, graded with or without a GPU" LANGUAGES CXX)
+
+option(CUDALABS_PROJECT_TESTS "Test the project itself instead of the learner's labs" OFF)
+option(CUDALABS_WERROR "Treat warnings in the project's own code as errors" OFF)
+
+# The simulator is too slow to use unless it is optimised.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/FindNvcc.cmake OPTIONAL)
+include(cmake/EnableCuda.cmake)
+include(cmake/Warnings.cmake)
+include(cmake/ProvideGoogleTest.cmake)
+
+enable_testing()
+if(EXISTS "${PROJECT_SOURCE_DIR}/simulator/CMakeLists.txt")
+  add_subdirectory(simulator)
+endif()
+add_subdirectory(tests)
