@@ -1,7 +1,7 @@
 # Enables the CUDA language and finds the toolkit's headers and libraries.
 
-# The simulator runs PTX, and compute_75 is the oldest kind that CUDA 13 can write.
-set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
+include("${CMAKE_CURRENT_LIST_DIR}/LabFlags.cmake")
+set(CMAKE_CUDA_ARCHITECTURES ${CUDALABS_PTX_ARCHITECTURE}-virtual)
 # Each program chooses its runtime when it is linked: NVIDIA's or the simulator.
 set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 
@@ -11,3 +11,10 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
                       "${CMAKE_CUDA_COMPILER_VERSION}. `scripts/lab` installs a newer one.")
 endif()
 find_package(CUDAToolkit REQUIRED)
+
+# NVIDIA's runtime. Not every kind of installation has the shared library under its plain name.
+if(TARGET CUDA::cudart)
+  set(CUDALABS_CUDART CUDA::cudart)
+else()
+  set(CUDALABS_CUDART CUDA::cudart_static)
+endif()

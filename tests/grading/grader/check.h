@@ -1,0 +1,47 @@
+/// @file
+/// The words in which a grader is written. A check is a GoogleTest `TEST`. GoogleTest's own
+/// assertions work in one, but these let a failure speak to a beginner.
+#pragma once
+
+#include <string>
+
+#include "grader/backend.h"
+#include "text/concat.h"
+
+/// Put first in a check that needs fake machines, injected faults or counters.
+#define SIMULATOR_ONLY() \
+  if (::grading::simulator() == nullptr) GTEST_SKIP()
+
+namespace grading {
+
+/// Names the input that the check tries next, such as "n = 1000". The name heads any failure, a
+/// crash included. Only the first input that fails is explained.
+void now_trying(const std::string& input);
+
+/// Fails the check, which carries on. Say what came out and what that usually means.
+void fail_with(const std::string& explanation);
+
+/// fail_with() the pieces, joined.
+template <typename... Pieces>
+void fail(const Pieces&... pieces) {
+  fail_with(concat(pieces...));
+}
+
+/// Whether the running check has failed already.
+bool has_failed();
+
+/// Fails the check unless the two are equal. `advice` follows the explanation.
+template <typename Value>
+void expect_equal(const std::string& name, const Value& actual, const Value& expected,
+                  const std::string& advice = {}) {
+  if (actual != expected) fail(name, " is ", actual, ", expected ", expected, ". ", advice);
+}
+
+/// Declares that the running check causes CUDA errors on purpose. No later check shares its
+/// process, since some errors outlast everything else.
+void will_provoke_errors();
+
+/// Whether the running check has called will_provoke_errors().
+bool provokes_errors();
+
+}  // namespace grading

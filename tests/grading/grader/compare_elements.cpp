@@ -1,0 +1,92 @@
+#include "grader/compare_elements.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <iomanip>
+
+#include "grader/backend.h"
+#include "text/concat.h"
+
+namespace grading {
+namespace {
+
+constexpr std::uint32_t kBlankBits = 0x7fcb1a4c;
+constexpr std::size_t kMostRunsListed = 4;
+
+enum class State : std::uint8_t { Right, Unwritten, Wrong };
+
+/// Neighbouring elements that are in the same state.
+struct Run {
+  State state;
+  std::size_t first;
+  std::size_t last;
+};
+
+State state_of(float actual, float expected, double tolerance) {
+  if (is_near(actual, expected, tolerance)) return State::Right;
+  const bool is_fresh_device_memory = simulator() != nullptr && simulator()->is_poison(&actual);
+  return is_blank(actual) || is_fresh_device_memory ? State::Unwritten : State::Wrong;
+}
+
+std::string describe(const Run& run) {
+  const bool single = run.first == run.last;
+  const std::string range = single ? concat(run.first) : concat(run.first, "-", run.last);
+  if (run.state == State::Unwritten) return range + (single ? " was" : " were") + " never written";
+  return range + (single ? " is " : " are ") + (run.state == State::Right ? "right" : "wrong");
+}
+
+std::string describe(const std::vector<Run>& runs) {
+  std::string text = runs[0].first == runs[0].last ? "Element " : "Elements ";
+  for (std::size_t i = 0; i < std::min(runs.size(), kMostRunsListed); ++i) {
+    text += (i == 0 ? "" : "; ") + describe(runs[i]);
+  }
+  if (runs.size() <= kMostRunsListed) return text + ".";
+
+  std::size_t right = 0;
+  for (const Run& run : runs) {
+    if (run.state == State::Right) right += run.last - run.first + 1;
+  }
+  return concat(text, "; and so on. Right in all: ", right, " of ", runs.back().last + 1, ".");
+}
+
+}  // namespace
+
+std::vector<float> blank_floats(std::size_t count) {
+  return std::vector<float>(count, std::bit_cast<float>(kBlankBits));
+}
+
+bool is_blank(float value) { return std::bit_cast<std::uint32_t>(value) == kBlankBits; }
+
+bool is_near(double actual, double expected, double tolerance) {
+  // Every comparison with a NaN is false, so this must ask "is it close", never "is it far".
+  return std::abs(actual - expected) <= tolerance * std::abs(expected);
+}
+
+std::string describe_differences(const std::string& name, std::span<const float> actual,
+                                 std::span<const float> expected, double tolerance) {
+  if (actual.size() != expected.size()) {
+    return concat(name, " has ", count_of(actual.size(), "element"), ", expected ", expected.size(),
+                  ".");
+  }
+
+  std::vector<Run> runs;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    const State state = state_of(actual[i], expected[i], tolerance);
+    if (runs.empty() || runs.back().state != state) runs.push_back({state, i, i});
+    runs.back().last = i;
+  }
+  const auto bad = std::find_if(runs.begin(), runs.end(),
+                                [](const Run& run) { return run.state != State::Right; });
+  if (bad == runs.end()) return {};
+
+  const auto digits = std::setprecision(8);
+  const std::string found = bad->state == State::Unwritten
+                                ? "was never written"
+                                : concat("is ", digits, actual[bad->first]);
+  return concat(name, "[", bad->first, "] ", found, ", expected ", digits, expected[bad->first],
+                ".\n", describe(runs));
+}
+
+}  // namespace grading

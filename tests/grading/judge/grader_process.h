@@ -1,0 +1,56 @@
+/// @file
+/// One run of a grader, watched from outside so that a crash or a hang can be reported.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "event.h"
+
+namespace grading {
+
+/// How a grader's process came to an end.
+struct Ending {
+  enum class Cause : std::uint8_t { Exit, Signal, OutOfTime, TooMuchOutput };
+
+  Cause cause = Cause::Exit;
+  int number = 0;  ///< The exit status or the signal.
+};
+
+/// A running grader. Destroying this kills the process.
+class GraderProcess {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  /// Starts `program` at check number `first_check`. Throws std::system_error if it cannot.
+  GraderProcess(const std::string& program, std::size_t first_check);
+  ~GraderProcess();
+  GraderProcess(const GraderProcess&) = delete;
+  GraderProcess& operator=(const GraderProcess&) = delete;
+
+  /// The next event, or nothing once the process has ended, printed too much or met the deadline.
+  std::optional<Event> next_event(Clock::time_point deadline);
+
+  /// Kills the process if it is still running, and says how it ended.
+  Ending stop();
+
+  /// The start of what the process has printed since the last call.
+  std::string take_output();
+
+ private:
+  [[nodiscard]] off_t output_size() const;
+
+  pid_t process_ = -1;
+  int events_ = -1;
+  int output_ = -1;
+  off_t output_taken_ = 0;
+  std::string received_;
+  std::optional<Ending> ending_;
+};
+
+}  // namespace grading

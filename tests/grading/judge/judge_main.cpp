@@ -1,0 +1,49 @@
+// The judge runs a lab's graders and prints the verdict as JSON, for cmake/GradeLab.cmake. It
+// holds none of the learner's code, so it survives whatever that code does.
+
+#include <exception>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "judge/run_checks.h"
+#include "judge/verdict.h"
+
+namespace {
+
+constexpr const char* kUsage =
+    "usage: cudalabs_judge SECONDS SIMULATOR_GRADER (--gpu GPU_GRADER | --no-gpu REASON)\n";
+
+// A kernel that never ends can freeze the desktop that shares its GPU. So only code that the
+// simulator has followed to its end goes on to a real one.
+bool is_safe_for_a_gpu(const grading::BackendRun& simulated) {
+  return !simulated.checks.empty() && !simulated.hung && simulated.unsupported.empty() &&
+         simulated.unusable.empty();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (arguments.size() != 4 || (arguments[2] != "--gpu" && arguments[2] != "--no-gpu")) {
+    std::cerr << kUsage;
+    return 2;
+  }
+
+  try {
+    const std::chrono::seconds time_limit(std::stoi(arguments[0]));
+    grading::Evidence evidence;
+    evidence.simulator = grading::run_checks(arguments[1], time_limit);
+    if (arguments[2] == "--no-gpu") {
+      evidence.why_no_gpu = arguments[3];
+    } else if (is_safe_for_a_gpu(evidence.simulator)) {
+      evidence.gpu = grading::run_checks(arguments[3], time_limit);
+    } else {
+      evidence.why_no_gpu = "kept off the GPU, since it may never end";
+    }
+    std::cout << grading::verdict_json(evidence) << '\n';
+  } catch (const std::exception& error) {
+    std::cerr << "cudalabs_judge: " << error.what() << '\n';
+    return 2;
+  }
+}

@@ -1,0 +1,175 @@
+#include "judge/run_checks.h"
+
+#include <cctype>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include "judge/grader_process.h"
+#include "text/concat.h"
+
+namespace grading {
+namespace {
+
+using Status = CheckResult::Status;
+
+constexpr int kLoaderFailed = 127;  // The exit status when a shared library cannot be loaded.
+
+/// "AddsOnTheGPU" becomes "adds on the GPU", and "Handles255Elements" "handles 255 elements".
+std::string in_words(const std::string& name) {
+  const auto at = [&name](std::size_t i) { return static_cast<unsigned char>(name[i]); };
+  std::string words;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const bool after_lower = i > 0 && std::islower(at(i - 1)) != 0;
+    const bool after_upper = i > 0 && std::isupper(at(i - 1)) != 0;
+    const bool is_article = at(i) == 'A' && !after_upper && std::isupper(at(i + 1)) != 0;
+    const bool starts_word = std::isupper(at(i)) != 0 && std::islower(at(i + 1)) != 0;
+    if (i > 0 && (starts_word || (after_lower && std::islower(at(i)) == 0))) words += ' ';
+    words += starts_word || is_article ? static_cast<char>(std::tolower(at(i))) : name[i];
+  }
+  return words;
+}
+
+std::string explain_signal(int signal) {
+  const std::string crash = concat("Your code crashed (", strsignal(signal), ").");
+  if (signal == SIGSEGV || signal == SIGBUS) {
+    return crash + "\nHost code used a bad address: a null or device pointer, or an index far off.";
+  }
+  if (signal == SIGABRT) {
+    return crash + "\nDid an assert fail, or a destructor throw, or a write overrun a host array?";
+  }
+  if (signal == SIGFPE) return crash + "\nDid it divide an integer by zero?";
+  return crash;
+}
+
+std::string explain(const Ending& ending, std::chrono::seconds time_limit) {
+  switch (ending.cause) {
+    case Ending::Cause::Signal: return explain_signal(ending.number);
+    case Ending::Cause::OutOfTime:
+      return concat("Your code was stopped after ", count_of(time_limit.count(), "second"),
+                    ". Is there a loop that never ends?");
+    case Ending::Cause::TooMuchOutput:
+      return "Your code was stopped because it printed megabytes. Is there a printf in a long "
+             "loop?";
+    case Ending::Cause::Exit: break;
+  }
+  return concat("Your code ended the program with exit(", ending.number,
+                ") before the check had finished.\nReturn to the caller, or throw, instead.");
+}
+
+void add_once(std::vector<std::string>& list, const std::string& text) {
+  if (std::find(list.begin(), list.end(), text) == list.end()) list.push_back(text);
+}
+
+/// Turns the events of one process after another into a BackendRun.
+class Recorder {
+ public:
+  Recorder(std::string program, std::chrono::seconds time_limit)
+      : program_(std::move(program)), time_limit_(time_limit) {}
+
+  BackendRun run() {
+    do {
+      follow_one_process();
+    } while (next_ < run_.checks.size() && can_go_on());
+    return run_;
+  }
+
+ private:
+  [[nodiscard]] bool can_go_on() const {
+    return !run_.hung && run_.unusable.empty() && run_.unsupported.empty() &&
+           run_.early_failure.empty();
+  }
+
+  void follow_one_process() {
+    const std::size_t first = next_;
+    GraderProcess process(program_, first);
+    restart_clock();
+    while (const std::optional<Event> event = process.next_event(deadline_)) {
+      if (event->type == Event::Type::Planned && first == 0) {
+        run_.checks.push_back({.name = in_words(event->text)});
+      } else if (check_ == nullptr) {
+        record_between_checks(*event);
+      } else {
+        record_during_check(*event, process);
+      }
+    }
+
+    const Ending ending = process.stop();
+    if (check_ != nullptr) {
+      run_.hung |= ending.cause == Ending::Cause::OutOfTime;
+      run_.hung |= ending.cause == Ending::Cause::TooMuchOutput;
+      add_problem(explain(ending, time_limit_));
+      end_check(Status::Failed, process);
+    } else if (next_ == first && run_.unusable.empty()) {
+      record_failure_to_start(ending, process.take_output());
+    }
+  }
+
+  void record_between_checks(const Event& event) {
+    if (event.type == Event::Type::Opened) run_.device = event.text;
+    if (event.type == Event::Type::Unusable) run_.unusable = event.text;
+    if (event.type == Event::Type::Began) {
+      check_ = &run_.checks.at(next_);
+      input_.clear();
+      restart_clock();
+    }
+  }
+
+  void record_during_check(const Event& event, GraderProcess& process) {
+    switch (event.type) {
+      case Event::Type::Trying: input_ = event.text; break;
+      case Event::Type::Problem: add_problem(event.text); break;
+      case Event::Type::Remark: add_once(run_.remarks, event.text); break;
+      case Event::Type::Finding: add_once(run_.findings, event.text); break;
+      case Event::Type::Unsupported: run_.unsupported = event.text; break;
+      case Event::Type::Endless: run_.hung = true; break;
+      case Event::Type::Skipped: end_check(Status::Skipped, process); break;
+      case Event::Type::Ended:
+        end_check(check_->problems.empty() ? Status::Passed : Status::Failed, process);
+        break;
+      default: break;
+    }
+  }
+
+  // Until the checks are announced, the only code of note that runs is the learner's: the
+  // constructors of global variables. After that, it is the back end's.
+  void record_failure_to_start(const Ending& ending, const std::string& output) {
+    const bool loader_failed =
+        ending.cause == Ending::Cause::Exit && ending.number == kLoaderFailed;
+    if (loader_failed || !run_.checks.empty()) {
+      run_.unusable = output.empty() ? "the grader stopped before its first check" : output;
+    } else {
+      run_.early_failure = explain(ending, time_limit_) + "\n" + output;
+    }
+  }
+
+  void add_problem(const std::string& text) {
+    if (check_->problems.empty()) check_->input = input_;
+    if (check_->input == input_) add_once(check_->problems, text);
+  }
+
+  void end_check(Status status, GraderProcess& process) {
+    check_->status = status;
+    check_->output = process.take_output();
+    check_ = nullptr;
+    ++next_;
+  }
+
+  void restart_clock() { deadline_ = GraderProcess::Clock::now() + time_limit_; }
+
+  std::string program_;
+  std::chrono::seconds time_limit_;
+  GraderProcess::Clock::time_point deadline_;
+  BackendRun run_;
+  std::size_t next_ = 0;          // The first check that has no result yet.
+  CheckResult* check_ = nullptr;  // The one that is running, if any.
+  std::string input_;             // What that one is trying.
+};
+
+}  // namespace
+
+BackendRun run_checks(const std::string& program, std::chrono::seconds time_limit) {
+  return Recorder(program, time_limit).run();
+}
+
+}  // namespace grading

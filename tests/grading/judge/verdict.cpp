@@ -1,0 +1,181 @@
+#include "judge/verdict.h"
+
+#include <sstream>
+
+#include "text/concat.h"
+#include "text/json.h"
+
+namespace grading {
+namespace {
+
+using Status = CheckResult::Status;
+
+// One mistake often has many effects, and the first few are the nearest to its cause.
+constexpr std::size_t kMostProblemsShown = 3;
+constexpr std::size_t kMostOutputLinesShown = 6;
+
+/// The first `most_lines` lines of `text`, each indented and ending in a newline.
+std::string indented(const std::string& text, std::size_t most_lines = SIZE_MAX) {
+  std::istringstream lines(text);
+  std::string result;
+  std::string line;
+  for (std::size_t count = 0; std::getline(lines, line); ++count) {
+    if (count == most_lines) return result + "  ...\n";
+    line.erase(line.find_last_not_of(' ') + 1);
+    result += line.empty() ? "\n" : "  " + line + "\n";
+  }
+  return result;
+}
+
+/// `text` without the control characters that would upset a terminal.
+std::string printable(std::string text) {
+  for (char& character : text) {
+    const bool is_control = static_cast<unsigned char>(character) < ' ';
+    if (is_control && character != '\n' && character != '\t') character = '?';
+  }
+  return text;
+}
+
+std::string explanation(const CheckResult& check) {
+  if (check.status != Status::Failed) return {};
+  std::string text;
+  for (std::size_t i = 0; i < std::min(check.problems.size(), kMostProblemsShown); ++i) {
+    text += check.problems[i];
+    if (!text.ends_with('\n')) text += '\n';
+  }
+  if (check.problems.size() > kMostProblemsShown) {
+    text += concat("(and ", check.problems.size() - kMostProblemsShown, " more)\n");
+  }
+  if (!check.output.empty()) {
+    text += "Your code printed:\n" + indented(check.output, kMostOutputLinesShown);
+  }
+  return printable(text);
+}
+
+std::string title(const CheckResult& check) {
+  return check.input.empty() ? check.name : concat(check.name, " (", check.input, ")");
+}
+
+std::string describe_failures(const BackendRun& run, const std::string& heading) {
+  std::string first;
+  std::string others;
+  for (const CheckResult& check : run.checks) {
+    if (check.status != Status::Failed) continue;
+    if (first.empty()) {
+      first = concat("\n", heading, "  ", title(check), "\n", indented(explanation(check)));
+    } else {
+      others += indented(title(check));
+    }
+  }
+  std::string text = others.empty() ? first : concat(first, "\nAlso failed:\n", others);
+  if (const std::size_t left = run.count(Status::NotRun); left > 0) {
+    text += concat("\nNot run, because a check never ended: ", count_of(left, "check"), ".\n");
+  }
+  return text;
+}
+
+bool ran_on_gpu(const Evidence& evidence) { return evidence.gpu && evidence.gpu->unusable.empty(); }
+
+bool has_passed(const BackendRun& run) {
+  return run.early_failure.empty() && run.count(Status::Failed) + run.count(Status::NotRun) == 0;
+}
+
+std::string headline(const Evidence& evidence) {
+  const BackendRun& simulated = evidence.simulator;
+  std::string gpu = evidence.why_no_gpu;
+  if (ran_on_gpu(evidence)) {
+    const BackendRun& real = *evidence.gpu;
+    gpu = concat(real.count(Status::Passed), " of ",
+                 real.checks.size() - real.count(Status::Skipped), " on ", real.device);
+  } else if (evidence.gpu) {
+    gpu = "the GPU cannot be used";
+  }
+  return concat(simulated.count(Status::Passed), " of ", simulated.checks.size(),
+                " checks passed (simulator; ", gpu, ")\n");
+}
+
+std::string name_of(Status status) {
+  switch (status) {
+    case Status::Passed: return "passed";
+    case Status::Failed: return "failed";
+    case Status::Skipped: return "skipped";
+    case Status::NotRun: break;
+  }
+  return "not-run";
+}
+
+std::string checks_json(const BackendRun& run) {
+  std::vector<std::string> checks;
+  checks.reserve(run.checks.size());
+  for (const CheckResult& check : run.checks) {
+    checks.push_back(json::object({{"name", json::quote(check.name)},
+                                   {"status", json::quote(name_of(check.status))},
+                                   {"input", json::quote(check.input)},
+                                   {"message", json::quote(explanation(check))}}));
+  }
+  return json::array(checks);
+}
+
+}  // namespace
+
+std::string status_of(const Evidence& evidence) {
+  const BackendRun& simulated = evidence.simulator;
+  if (!simulated.unusable.empty()) return "error";
+  if (!simulated.unsupported.empty()) return "unsupported";
+  // Every check can run on the simulator, so a skip there is no pass.
+  if (!has_passed(simulated) || simulated.count(Status::Skipped) > 0) return "failed";
+  return !ran_on_gpu(evidence) || has_passed(*evidence.gpu) ? "passed" : "failed";
+}
+
+std::string verdict_text(const Evidence& evidence) {
+  const BackendRun& simulated = evidence.simulator;
+  if (!simulated.unusable.empty()) {
+    return "NOT GRADED: the grader could not run. The fault is in the set-up, not in your "
+           "code.\n\n" +
+           indented(simulated.unusable);
+  }
+  if (!simulated.unsupported.empty()) {
+    return "NOT GRADED: your code uses something that the simulator does not support.\n\n" +
+           indented(simulated.unsupported);
+  }
+  if (!simulated.early_failure.empty()) {
+    return "FAILED before the first check, while global variables were being constructed\n\n" +
+           indented(printable(simulated.early_failure), 2 * kMostOutputLinesShown);
+  }
+
+  std::string text = headline(evidence) + describe_failures(simulated, "FAILED");
+  // The simulator explains better, so the GPU's failures are told only when they are the news.
+  if (ran_on_gpu(evidence) && has_passed(simulated)) {
+    text += describe_failures(*evidence.gpu, "FAILED on the GPU");
+    if (!evidence.gpu->early_failure.empty()) {
+      text +=
+          "\nFAILED on the GPU before the first check\n" + indented(evidence.gpu->early_failure);
+    }
+  }
+  if (!simulated.remarks.empty()) {
+    text += "\nThe simulator warns:\n" + indented(simulated.remarks.front());
+  }
+  if (evidence.gpu && !ran_on_gpu(evidence)) {
+    text += "\nNote: the GPU could not be used. `scripts/lab doctor` can tell you why.\n" +
+            indented(evidence.gpu->unusable);
+  }
+  return text;
+}
+
+std::string verdict_json(const Evidence& evidence) {
+  const BackendRun& simulated = evidence.simulator;
+  std::vector<std::string> backends;
+  if (simulated.unusable.empty()) backends.push_back(json::quote("simulator"));
+  if (ran_on_gpu(evidence)) backends.push_back(json::quote("gpu"));
+
+  return json::object({{"status", json::quote(status_of(evidence))},
+                       {"passed", std::to_string(simulated.count(Status::Passed))},
+                       {"total", std::to_string(simulated.checks.size())},
+                       {"backends", json::array(backends)},
+                       {"checks", checks_json(simulated)},
+                       {"gpu_checks", ran_on_gpu(evidence) ? checks_json(*evidence.gpu) : "[]"},
+                       {"findings", json::array(simulated.findings)},
+                       {"text", json::quote(verdict_text(evidence))}});
+}
+
+}  // namespace grading

@@ -1,0 +1,51 @@
+# Reads a .edit file: an answer kept as its differences from the solution. docs/writing-a-lab.md
+# describes the format.
+
+# Applies the file `edit` to the text in the variable `code_variable`, and sets `expectations` to
+# the text of its "expect" section.
+function(apply_edit edit code_variable expectations)
+  set(code "${${code_variable}}")
+  set(${expectations} "" PARENT_SCOPE)
+  file(READ "${edit}" rest)
+  string(APPEND rest "--- end\n")
+
+  set(section description)
+  set(body "")
+  while(rest MATCHES "^([^\n]*\n)(.*)$")
+    set(line "${CMAKE_MATCH_1}")
+    set(rest "${CMAKE_MATCH_2}")
+    if(NOT line MATCHES "^--- (.*)\n")
+      string(APPEND body "${line}")
+      continue()
+    endif()
+    set(next_section "${CMAKE_MATCH_1}")
+
+    string(REGEX REPLACE "\n$" "" body "${body}")
+    if(section STREQUAL "replace" AND next_section STREQUAL "with")
+      set(old "${body}")
+    elseif(section STREQUAL "with")
+      replace_once(code "${old}" "${body}" "${edit}")
+    elseif(section STREQUAL "expect")
+      set(${expectations} "${body}\n" PARENT_SCOPE)
+    elseif(NOT section STREQUAL "description")
+      message(FATAL_ERROR "${edit}: '--- ${section}' is unknown, or lacks its '--- with'")
+    endif()
+    set(section "${next_section}")
+    set(body "")
+  endwhile()
+
+  if(code STREQUAL "${${code_variable}}")
+    message(FATAL_ERROR "${edit} changes nothing")
+  endif()
+  set(${code_variable} "${code}" PARENT_SCOPE)
+endfunction()
+
+function(replace_once text_variable old new edit)
+  string(FIND "${${text_variable}}" "${old}" first)
+  string(FIND "${${text_variable}}" "${old}" last REVERSE)
+  if(first EQUAL -1 OR NOT first EQUAL last)
+    message(FATAL_ERROR "${edit}: this must occur exactly once in the solution:\n${old}")
+  endif()
+  string(REPLACE "${old}" "${new}" text "${${text_variable}}")
+  set(${text_variable} "${text}" PARENT_SCOPE)
+endfunction()
