@@ -1,0 +1,20 @@
+#include <cstdio>
+
+#include "hello_grid.h"
+
+__global__ void hello_2d() {
+  // TODO(1): Work out this thread's row and column in the whole grid, and print
+  // "hello from (row,col)" on a line of its own.
+}
+
+void hello_from_90_threads() {
+  // TODO(2): Run hello_2d on a grid of (2,3) blocks of (3,5) threads, and wait until it is done.
+}
+
+__global__ void hello_3d() {
+  // TODO(3): The same in three dimensions: print "hello from (layer,row,col)".
+}
+
+void hello_from_any_grid(dim3 grid, dim3 block) {
+  // TODO(4): Run hello_3d in the shape that the caller asks for, and wait until it is done.
+}

@@ -1,0 +1,194 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "grader/check.h"
+#include "grader/compare_elements.h"
+#include "grader/device_array.h"
+#include "grader/random_data.h"
+#include "vector_add.h"
+
+namespace grading {
+namespace {
+
+constexpr double kTolerance = 1e-6;
+
+// Host arrays have room to spare, so that an overrun shows instead of corrupting the grader.
+constexpr int kSpareElements = 1024;
+
+/// Two random vectors, and a blank one for their sum.
+struct Addition {
+  Addition(int length, int spare)
+      : n(length),
+        a(random_floats(n + spare)),
+        b(random_floats(n + spare)),
+        sum(blank_floats(n + spare)),
+        expected(n) {
+    now_trying(concat("n = ", n));
+    std::transform(a.begin(), a.begin() + n, b.begin(), expected.begin(), std::plus{});
+  }
+
+  void expect_right_sum() const {
+    const std::string differences =
+        describe_differences("sum", std::span(sum).first(n), expected, kTolerance);
+    if (!differences.empty()) fail(differences);
+
+    const auto stray = std::find_if_not(sum.begin() + n, sum.end(), is_blank);
+    if (stray != sum.end()) {
+      fail("sum[", stray - sum.begin(), "] was written, but sum has only ", count_of(n, "element"),
+           ".");
+    }
+  }
+
+  int n;
+  std::vector<float> a;
+  std::vector<float> b;
+  std::vector<float> sum;
+  std::vector<float> expected;
+};
+
+/// The simulator's launches and copies from the moment that this is made. Empty on a GPU.
+class Activity {
+ public:
+  Activity() : earlier_launches_(all_launches().size()), earlier_copies_(all_copies().size()) {}
+
+  /// Adds to a wrong sum the likeliest cause, or else checks that a kernel computed the right one.
+  void review(int n) const {
+    if (simulator() == nullptr || n == 0) return;
+    std::vector<sim::Launch> launches = all_launches();
+    launches.erase(launches.begin(), launches.begin() + static_cast<long>(earlier_launches_));
+
+    if (launches.empty()) {
+      fail("No kernel ran.", has_failed() ? "" : " The sums are right, but the GPU must add them.");
+    } else if (has_failed()) {
+      explain_wrong_sum(launches.back(), n);
+    } else if (!did_the_adding(launches, n)) {
+      fail("The sums are right, but no kernel worked them all out. The GPU must add them.");
+    }
+  }
+
+ private:
+  static std::vector<sim::Launch> all_launches() {
+    return simulator() != nullptr ? simulator()->launches() : std::vector<sim::Launch>{};
+  }
+
+  static std::vector<sim::Copy> all_copies() {
+    return simulator() != nullptr ? simulator()->copies() : std::vector<sim::Copy>{};
+  }
+
+  static bool did_the_adding(const std::vector<sim::Launch>& launches, std::size_t n) {
+    constexpr std::size_t kFloatsPerSector = 8;
+    std::size_t operations = 0;
+    std::size_t floats_read = 0;
+    for (const sim::Launch& launch : launches) {
+      const sim::Counters& counters = launch.counters;
+      operations += counters.fp32_instructions + counters.fp64_instructions;
+      operations += counters.global_atomics;
+      floats_read += kFloatsPerSector * counters.global_load_sectors + counters.global_atomics;
+    }
+    return operations >= n && floats_read >= 2 * n;
+  }
+
+  void explain_wrong_sum(const sim::Launch& launch, std::size_t n) const {
+    const std::vector<sim::Copy> copies = all_copies();
+    bool downloaded = false;
+    for (const sim::Copy& copy : std::span(copies).subspan(earlier_copies_)) {
+      downloaded |= copy.direction == sim::Direction::DeviceToHost;
+      if (copy.bytes == n) {
+        fail("A copy moved ", count_of(n, "byte"), ". cudaMemcpy counts bytes, not elements.");
+        return;
+      }
+    }
+
+    const std::string shape = concat("The launch had ", count_of(launch.grid.volume(), "block"),
+                                     " of ", count_of(launch.block.volume(), "thread"), ".");
+    if (!downloaded) {
+      fail("Nothing was copied from the device to the host.");
+    } else if (launch.counters.global_store_requests == 0) {
+      fail(shape, " None of them wrote anything.");
+    } else if (launch.grid.volume() * launch.block.volume() < n) {
+      fail(shape, " Does the block count round up?");
+    } else {
+      fail(shape, " That is enough, so does each add the right element?");
+    }
+  }
+
+  std::size_t earlier_launches_;
+  std::size_t earlier_copies_;
+};
+
+void expect_no_cuda_error() {
+  const cudaError_t status = cudaGetLastError();
+  if (status != cudaSuccess && !has_failed()) {
+    fail("A launch or a call failed with ", cudaGetErrorName(status), ".");
+  }
+}
+
+void try_on_cpu(int n) {
+  Addition addition(n, kSpareElements);
+  add_on_cpu(addition.a.data(), addition.b.data(), addition.sum.data(), n);
+  addition.expect_right_sum();
+}
+
+void try_launch(int n) {
+  // The simulator reports an overrun itself, with its line. A GPU needs room for one to show.
+  Addition addition(n, simulator() != nullptr ? 0 : kSpareElements);
+  const DeviceArray a(addition.a);
+  const DeviceArray b(addition.b);
+  const DeviceArray sum(addition.sum);
+
+  const Activity activity;
+  launch_add(a.data(), b.data(), sum.data(), n);
+  const bool kernel_failed = cudaDeviceSynchronize() != cudaSuccess;
+  expect_no_cuda_error();
+  if (kernel_failed || has_failed()) return;
+
+  addition.sum = sum.download();
+  addition.expect_right_sum();
+  activity.review(n);
+  if (a.download() != addition.a || b.download() != addition.b) fail("The kernel changed a or b.");
+}
+
+void try_on_gpu(int n) {
+  Addition addition(n, kSpareElements);
+  const Activity activity;
+  add_on_gpu(addition.a.data(), addition.b.data(), addition.sum.data(), n);
+  expect_no_cuda_error();
+  if (has_failed()) return;  // The cause has been reported, and wrong sums would only distract.
+
+  addition.expect_right_sum();
+  activity.review(n);
+}
+
+TEST(VectorAdd, AddsOnTheCPU) {
+  for (const int n : {1000, 1, 0}) {
+    try_on_cpu(n);
+  }
+}
+
+TEST(VectorAdd, AddsArraysThatAreOnTheDevice) { try_launch(4096); }
+
+TEST(VectorAdd, HandlesALengthThatIsNotAMultipleOfTheBlock) { try_launch(1000); }
+
+TEST(VectorAdd, AddsArraysThatAreOnTheHost) { try_on_gpu(256); }
+
+TEST(VectorAdd, HandlesOneElementMoreOrLess) {
+  try_on_gpu(257);
+  try_on_gpu(255);
+}
+
+TEST(VectorAdd, HandlesOneElementAndNone) {
+  try_on_gpu(1);
+  try_on_gpu(0);
+  try_launch(0);
+}
+
+TEST(VectorAdd, HandlesALargePrimeLength) { try_on_gpu(100003); }
+
+TEST(VectorAdd, HandlesAMillionElements) { try_on_gpu(1 << 20); }
+
+}  // namespace
+}  // namespace grading
