@@ -4,6 +4,16 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/NvccSearch.cmake")
 
+# Sets `result` to the CUDA release of `nvcc`, such as 13.0, or to 0 if it does not run.
+function(cudalabs_nvcc_version result nvcc)
+  execute_process(COMMAND "${nvcc}" --version OUTPUT_VARIABLE banner ERROR_QUIET)
+  if(banner MATCHES "release ([0-9]+\\.[0-9]+)")
+    set(${result} "${CMAKE_MATCH_1}" PARENT_SCOPE)
+  else()
+    set(${result} 0 PARENT_SCOPE)
+  endif()
+endfunction()
+
 function(cudalabs_choose_nvcc)
   if(CMAKE_CUDA_COMPILER)
     set(requested "${CMAKE_CUDA_COMPILER}")
@@ -33,8 +43,11 @@ endfunction()
 
 # Each nvcc refuses compilers newer than itself, so the default one may not do.
 function(cudalabs_choose_host_compiler)
-  if(CMAKE_CUDA_HOST_COMPILER OR DEFINED ENV{CUDAHOSTCXX}
-     OR CUDALABS_TRIED_NVCC STREQUAL CMAKE_CUDA_COMPILER)
+  if(NOT CMAKE_CUDA_HOST_COMPILER AND DEFINED ENV{CUDAHOSTCXX})
+    # Cached, so that `scripts/lab run` makes the same choice.
+    set(CMAKE_CUDA_HOST_COMPILER "$ENV{CUDAHOSTCXX}" CACHE STRING "The compiler that nvcc calls" FORCE)
+  endif()
+  if(CMAKE_CUDA_HOST_COMPILER OR CUDALABS_TRIED_NVCC STREQUAL CMAKE_CUDA_COMPILER)
     return()
   endif()
 

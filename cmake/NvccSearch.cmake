@@ -2,7 +2,7 @@
 #
 #   cmake -P cmake/NvccSearch.cmake
 #
-# prints "VERSION PATH" for every nvcc, most preferred first. VERSION is 0 if it does not run.
+# prints the path of every nvcc, the most preferred first.
 
 cmake_policy(VERSION 3.22)
 
@@ -51,20 +51,9 @@ function(cudalabs_find_nvccs result requested)
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to the CUDA release of `nvcc`, such as 13.0, or to 0 if it does not run.
-function(cudalabs_nvcc_version result nvcc)
-  execute_process(COMMAND "${nvcc}" --version OUTPUT_VARIABLE banner ERROR_QUIET)
-  if(banner MATCHES "release ([0-9]+\\.[0-9]+)")
-    set(${result} "${CMAKE_MATCH_1}" PARENT_SCOPE)
-  else()
-    set(${result} 0 PARENT_SCOPE)
-  endif()
-endfunction()
-
 if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
   cudalabs_find_nvccs(candidates "$ENV{CUDACXX}")
   foreach(nvcc IN LISTS candidates)
-    cudalabs_nvcc_version(version "${nvcc}")
-    message("${version} ${nvcc}")
+    message("nvcc: ${nvcc}")
   endforeach()
 endif()

@@ -1,0 +1,157 @@
+// These tests use the real nvcc and the real simulator.
+
+#include <nlohmann/json.hpp>
+
+#include "support/workspace.h"
+
+namespace cudalabs::tool {
+namespace {
+
+using testing::ContainsRegex;
+
+/// Launches 64 threads that each write one element of an array of SIZE.
+constexpr std::string_view kFill = R"(
+__global__ void fill(int* out) {
+  out[threadIdx.x] = 7;
+}
+int main() {
+  int* out = nullptr;
+  cudaMalloc(&out, SIZE * sizeof(int));
+  fill<<<1, 64>>>(out);
+  cudaDeviceSynchronize();
+  cudaFree(out);
+}
+)";
+
+using RunCommand = Workspace;
+
+TEST_F(RunCommand, GivesTheProgramItsArgumentsInputOutputAndStatus) {
+  write("echo.cu", R"(
+    #include <cstdio>
+    int main(int, char** argv) {
+      const int pair[] = {PAIR};
+      std::printf("%s|%s|%c|%d|%s\n", argv[1], argv[2], std::getchar(), pair[1], WORDS);
+      return 5;
+    })");
+  const Transcript run =
+      lab({"run", "-D", "PAIR=1,2", "echo.cu", "-DWORDS=\"a b\"", "--", "--help", "c d"}, "x");
+  EXPECT_EQ(run.out, "--help|c d|x|2|a b\n") << run.err;
+  EXPECT_EQ(run.status, 5);
+  EXPECT_THAT(run.err, HasSubstr("Running on the simulator (no GPU found)."));
+}
+
+TEST_F(RunCommand, RebuildsOnlyWhenSomethingChanged) {
+  write("my headers/answer.h", "#define ANSWER 3");
+  write("main.cu", "#include <answer.h>\n#warning compiling\nint main() { return ANSWER; }");
+  const Arguments command = {"run", "main.cu", "-I", "my headers"};
+  EXPECT_THAT(lab(command).err, HasSubstr("compiling"));
+
+  const Transcript again = lab(command);
+  EXPECT_EQ(again.status, 3);
+  EXPECT_THAT(again.err, Not(HasSubstr("compiling")));
+
+  write("my headers/answer.h", "#define ANSWER 4");
+  EXPECT_EQ(lab(command).status, 4);
+
+  write("my headers/answer.h", "#error broken");
+  const Transcript broken = lab(command);
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_THAT(broken.err, AllOf(HasSubstr("broken"), HasSubstr("main did not compile")));
+}
+
+TEST_F(RunCommand, LinksDeviceCodeAcrossFiles) {
+  write("twice.cu", "__device__ int twice(int x) { return 2 * x; }");
+  write("start.cpp", "void launch(); int main() { launch(); }");
+  write("kernel.cu", R"(
+    #include <cstdio>
+    __device__ int twice(int x);
+    __global__ void show(int x) { printf("%d\n", twice(x)); }
+    void launch() { show<<<1, 1>>>(21); cudaDeviceSynchronize(); })");
+  const Transcript run = lab({"run", "start.cpp", "kernel.cu", "twice.cu"});
+  EXPECT_EQ(run.out, "42\n") << run.err;
+}
+
+TEST_F(RunCommand, AFindingFailsTheRunAndIsReported) {
+  write("fill.cu", kFill);
+  const Transcript run = lab({"run", "fill.cu", "-DSIZE=60", "--debug", "--report", "r.json"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("fill.cu:3: error:"));
+  const auto report = nlohmann::json::parse(read_file(here / "r.json").value());
+  EXPECT_EQ(report["findings"][0]["kind"], "out-of-bounds");
+}
+
+TEST_F(RunCommand, CountersGoToStandardError) {
+  write("fill.cu", kFill);
+  const Transcript run = lab({"run", "fill.cu", "-DSIZE=64", "--counters"});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_EQ(run.out, "");
+  EXPECT_THAT(run.err, HasSubstr("fill: 1 launch"));
+  EXPECT_THAT(run.err, ContainsRegex("fill.cu:3 +2 +8 "));  // Two warps store four sectors each.
+}
+
+TEST_F(RunCommand, PassesOnTheMachineAndReportsACrash) {
+  write("count.cu", R"(
+    #include <cstdlib>
+    int main() {
+      int count = 0;
+      if (cudaGetDeviceCount(&count) != cudaSuccess) std::abort();
+      return count;
+    })");
+  EXPECT_EQ(lab({"run", "count.cu", "--machine", "two-gpus"}).status, 2);
+  const Transcript crash = lab({"run", "count.cu", "--machine", "no-driver"});
+  EXPECT_EQ(crash.status, 134);
+  EXPECT_THAT(crash.err, HasSubstr("stopped by a signal"));
+}
+
+TEST_F(RunCommand, BuildsForTheGpuAndLinksTheLibrariesThatAreCalled) {
+  environment["FAKE_GPU"] = "99000 8 6";
+  write("arch.cu", R"(
+    #include <cstdio>
+    #include <curand.h>
+    int main() {
+      int version = 0;
+      curandGetVersion(&version);
+      std::printf("%d %d\n", __CUDA_ARCH_LIST__, version / 1000 == CURAND_VER_MAJOR);
+    })");
+  const Transcript run = lab({"run", "arch.cu"});
+  if (run.err.find("curand.h: No such file") != std::string::npos) {
+    GTEST_SKIP() << "this toolkit has no cuRAND";
+  }
+  EXPECT_EQ(run.out, "860 1\n") << run.err;
+  EXPECT_THAT(run.err, HasSubstr("Running on the Test GPU."));
+}
+
+TEST_F(RunCommand, AskingForAGpuWithoutOneIsASkip) {
+  write("main.cu", "int main() {}");
+  EXPECT_EQ(lab({"run", "main.cu", "--gpu"}).status, 77);
+}
+
+TEST_F(RunCommand, RefusesBadRequestsAndLosesNothing) {
+  write("main.cu", "int main() {}");
+  write("notes.txt", "");
+  const std::map<Arguments, std::string> mistakes = {
+      {{"run", "mian.cu"}, "Did you mean `main.cu`?"},
+      {{"run", "notes.txt"}, "not a source file"},
+      {{"run", "main.cu", "--gpu", "--counters"}, "leave out --gpu"},
+      {{"run", "main.cu", "--solution"}, "goes with a lab"},
+      {{"run", "main.cu", "-I", "nowhere"}, "no such folder"},
+      {{"run", "main.cu", "--loop-budget", "lots"}, "a factor above 0"},
+      {{"run", "main.cu", "--report", "nowhere/r.json"}, "cannot write nowhere/r.json"},
+      {{"run", "--report", "main.cu", "main.cu"}, "would overwrite main.cu"},
+  };
+  for (const auto& [arguments, complaint] : mistakes) {
+    const Transcript refusal = lab(arguments);
+    EXPECT_EQ(refusal.status, 2);
+    EXPECT_THAT(refusal.err, HasSubstr(complaint));
+  }
+  EXPECT_EQ(read_file(here / "main.cu"), "int main() {}");
+}
+
+TEST_F(RunCommand, RunsALabsDemonstration) {
+  const Transcript run = lab({"run", "1", "--solution"});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("Result = PASS"));
+}
+
+}  // namespace
+}  // namespace cudalabs::tool

@@ -1,0 +1,46 @@
+// The few functions of NVIDIA's driver that the tool calls. FAKE_GPU="12040 6 1" describes a driver
+// for CUDA 12.4 and a GPU of compute capability 6.1; without it there is no GPU.
+
+#include <cstdio>
+#include <cstdlib>
+#include <sstream>
+
+namespace {
+
+constexpr int kNoDevice = 100;
+constexpr int kComputeCapabilityMajor = 75;
+
+int driver_version = 0;
+int capability_major = 0;
+int capability_minor = 0;
+
+}  // namespace
+
+extern "C" {
+
+int cuInit(unsigned /*flags*/) {
+  const char* description = std::getenv("FAKE_GPU");
+  std::istringstream fields(description == nullptr ? "" : description);
+  return fields >> driver_version >> capability_major >> capability_minor ? 0 : kNoDevice;
+}
+
+int cuDriverGetVersion(int* version) {
+  *version = driver_version;
+  return 0;
+}
+
+int cuDeviceGet(int* device, int ordinal) {
+  *device = ordinal;
+  return 0;
+}
+
+int cuDeviceGetName(char* name, int size, int /*device*/) {
+  std::snprintf(name, static_cast<std::size_t>(size), "Test GPU");
+  return 0;
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
+  *value = attribute == kComputeCapabilityMajor ? capability_major : capability_minor;
+  return 0;
+}
+}

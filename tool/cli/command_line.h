@@ -1,0 +1,13 @@
+/// @file
+/// Turns the command line into a call of one command.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cudalabs::tool {
+
+/// Runs the command that `arguments` names, reports any error, and returns the exit status.
+int run_command_line(std::vector<std::string> arguments);
+
+}  // namespace cudalabs::tool

@@ -1,0 +1,19 @@
+#include "course/checkout.h"
+
+#include "system/error.h"
+#include "system/process.h"
+
+namespace cudalabs::tool {
+
+Checkout current_checkout() {
+  const std::string root = environment_variable("CUDALABS_ROOT");
+  if (root.empty()) throw Error("CUDALABS_ROOT is not set. Start this program with scripts/lab.");
+
+  Checkout checkout;
+  checkout.root = fs::canonical(root);
+  const std::string build = environment_variable("CUDALABS_BUILD_DIR");
+  checkout.build = build.empty() ? checkout.root / "build" : fs::absolute(build);
+  return checkout;
+}
+
+}  // namespace cudalabs::tool

@@ -1,0 +1,22 @@
+/// @file
+/// Where things are in a copy of the course.
+#pragma once
+
+#include "system/files.h"
+
+namespace cudalabs::tool {
+
+struct Checkout {
+  fs::path root;
+  fs::path build;  ///< The CMake build that grades the labs; `ctest` uses the same one.
+
+  /// The learner's progress and backups. It is outside `build`, which is safe to delete.
+  [[nodiscard]] fs::path state() const { return root / ".lab"; }
+  /// What the set-up has installed.
+  [[nodiscard]] fs::path installed() const { return root / ".toolkit"; }
+};
+
+/// The checkout in CUDALABS_ROOT, which scripts/lab sets. CUDALABS_BUILD_DIR moves its build.
+Checkout current_checkout();
+
+}  // namespace cudalabs::tool

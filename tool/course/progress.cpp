@@ -1,0 +1,97 @@
+#include "course/progress.h"
+
+#include <nlohmann/json.hpp>
+
+#include "system/process.h"
+#include "system/text.h"
+
+namespace cudalabs::tool {
+namespace {
+
+constexpr int kProgressFormatVersion = 1;
+
+fs::path record_path(const Checkout& checkout, const Lab& lab) {
+  return checkout.state() / "progress" / (lab.id() + ".json");
+}
+
+/// A record that is damaged, or in another format, counts as none: grading again replaces it.
+std::optional<Verdict> read_record(const fs::path& path) {
+  const auto record =
+      nlohmann::json::parse(read_file(path).value_or(""), nullptr, /*allow_exceptions=*/false);
+  const bool understood = record.contains("format_version") && record.contains("result") &&
+                          record["format_version"] == kProgressFormatVersion;
+  return understood ? parse_verdict(record["result"].dump()) : std::nullopt;
+}
+
+/// The grades that are on record for a lab, the newest first.
+std::vector<Verdict> grades_on_record(const Checkout& checkout, const Lab& lab) {
+  const fs::path ours = record_path(checkout, lab);
+  const fs::path from_ctest = checkout.build / "results" / (lab.id() + ".json");
+  std::optional<Verdict> newer = read_record(ours);
+  std::optional<Verdict> older = parse_verdict(read_file(from_ctest).value_or(""));
+  if (newer && older && fs::last_write_time(from_ctest) > fs::last_write_time(ours)) {
+    std::swap(newer, older);
+  }
+
+  std::vector<Verdict> grades;
+  if (newer && newer->is_grade()) grades.push_back(*newer);
+  if (older && older->is_grade()) grades.push_back(*older);
+  return grades;
+}
+
+std::string sha256_of(const fs::path& file) {
+  const std::string output = capture({{"cmake", "-E", "sha256sum", file}}).output;
+  return output.substr(0, output.find(' '));
+}
+
+/// Git on Windows, and some editors, change the line endings of a file that nobody has edited.
+bool is_skeleton(std::string source, const Lab& lab) {
+  std::string skeleton = read_file(lab.skeleton).value_or("");
+  std::erase(source, '\r');
+  std::erase(skeleton, '\r');
+  return source == skeleton;
+}
+
+LabProgress progress_of(const Checkout& checkout, const Lab& lab) {
+  const std::optional<std::string> source = read_file(lab.source);
+  if (!source) return {lab, LabState::Missing, {}};
+  if (is_skeleton(*source, lab)) return {lab, LabState::NotStarted, {}};
+
+  const std::vector<Verdict> grades = grades_on_record(checkout, lab);
+  if (grades.empty()) return {lab, LabState::Unchecked, {}};
+
+  const std::string sha256 = sha256_of(lab.source);
+  for (const Verdict& grade : grades) {
+    if (grade.source_sha256 != sha256) continue;
+    if (grade.status == Status::Passed) return {lab, LabState::Passed, grade};
+    return {lab, grade.status == Status::Skipped ? LabState::NeedsGpu : LabState::Failing, grade};
+  }
+  const bool had_passed = grades.front().status == Status::Passed;
+  return {lab, had_passed ? LabState::StalePass : LabState::Unchecked, {}};
+}
+
+}  // namespace
+
+void record_progress(const Checkout& checkout, const Lab& lab, const Verdict& verdict) {
+  if (!verdict.is_grade()) return;
+  const nlohmann::json record = {{"format_version", kProgressFormatVersion},
+                                 {"result", nlohmann::json::parse(verdict.json)}};
+  write_file(record_path(checkout, lab), record.dump(2) + "\n");
+}
+
+std::vector<LabProgress> read_progress(const Checkout& checkout) {
+  std::vector<LabProgress> progress;
+  for (const Lab& lab : find_labs(checkout)) {
+    progress.push_back(progress_of(checkout, lab));
+  }
+  return progress;
+}
+
+const LabProgress* first_unfinished(const std::vector<LabProgress>& progress) {
+  for (const LabProgress& entry : progress) {
+    if (entry.state != LabState::Passed && entry.state != LabState::NeedsGpu) return &entry;
+  }
+  return nullptr;
+}
+
+}  // namespace cudalabs::tool

@@ -1,0 +1,38 @@
+/// @file
+/// How far the learner has got. It is kept in .lab/progress/, one small file for each lab.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "course/lab.h"
+#include "course/verdict.h"
+
+namespace cudalabs::tool {
+
+enum class LabState : std::uint8_t {
+  NotStarted,  ///< The file is still the skeleton.
+  Unchecked,   ///< Edited since it was last graded, if it ever was.
+  Failing,
+  Passed,
+  StalePass,  ///< Edited since it passed.
+  NeedsGpu,
+  Missing,  ///< The learner's file is gone.
+};
+
+struct LabProgress {
+  Lab lab;
+  LabState state = LabState::NotStarted;
+  Verdict verdict;  ///< Of the file as it is now. Empty unless Failing, Passed or NeedsGpu.
+};
+
+/// Remembers a verdict on the learner's file, unless it is not a grade.
+void record_progress(const Checkout& checkout, const Lab& lab, const Verdict& verdict);
+
+/// The state of every lab, from our records and those that `ctest` leaves. Builds nothing.
+std::vector<LabProgress> read_progress(const Checkout& checkout);
+
+/// The first lab that there is work to do on here; null if there is none.
+const LabProgress* first_unfinished(const std::vector<LabProgress>& progress);
+
+}  // namespace cudalabs::tool

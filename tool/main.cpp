@@ -1,0 +1,5 @@
+#include "cli/command_line.h"
+
+int main(int argc, char** argv) {
+  return cudalabs::tool::run_command_line({argv + 1, argv + argc});
+}

@@ -1,0 +1,98 @@
+#include "program/linking.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "system/error.h"
+#include "system/text.h"
+
+namespace cudalabs::tool {
+namespace {
+
+struct NvidiaLibrary {
+  std::string_view prefix;  ///< Of its functions' names, which go on with a capital letter.
+  std::string_view name;
+};
+
+constexpr auto kNvidiaLibraries = std::to_array<NvidiaLibrary>({
+    {"cu", "cuda"},
+    {"cublas", "cublas"},
+    {"cublasLt", "cublasLt"},
+    {"cudnn", "cudnn"},
+    {"cufft", "cufft"},
+    {"curand", "curand"},
+    {"cusolver", "cusolver"},
+    {"cusparse", "cusparse"},
+    {"nccl", "nccl"},
+    {"nvrtc", "nvrtc"},
+});
+
+bool belongs_to(const NvidiaLibrary& library, std::string_view symbol) {
+  if (!symbol.starts_with(library.prefix)) return false;
+  symbol.remove_prefix(library.prefix.size());
+  return !symbol.empty() && symbol.front() >= 'A' && symbol.front() <= 'Z';
+}
+
+/// Each relocatable object calls a function of its own to register its device code. NVIDIA's device
+/// linker would define these; this source has them call the simulator.
+std::string registration_source(const std::vector<std::string>& symbols) {
+  std::string definitions;
+  for (const std::string& symbol : symbols) {
+    if (!symbol.starts_with("__cudaRegisterLinkedBinary_")) continue;
+    definitions += fmt::format(R"(
+extern "C" void {}(void (*a)(void**), void* b, void* c, void (*d)(void*)) {{
+  cudalabs_register_relocatable(a, b, c, d);
+}})",
+                               symbol);
+  }
+  constexpr const char* kDeclaration =
+      R"(extern "C" void cudalabs_register_relocatable(void (*)(void**), void*, void*,
+                                              void (*)(void*));)";
+  return definitions.empty() ? "" : kDeclaration + definitions + "\n";
+}
+
+}  // namespace
+
+std::vector<std::string> undefined_symbols(const std::vector<fs::path>& objects) {
+  Arguments arguments = {"nm", "--undefined-only", "--portability"};
+  arguments.insert(arguments.end(), objects.begin(), objects.end());
+  const Outcome listing = capture({arguments});
+  if (!listing.succeeded()) throw Error("nm, from binutils, failed:\n" + trim(listing.output));
+
+  std::vector<std::string> symbols;
+  for (const std::string& line : split(listing.output, '\n')) {
+    if (trim(line).ends_with(" U")) symbols.push_back(line.substr(0, line.find(' ')));
+  }
+  return symbols;
+}
+
+Arguments simulator_link_options(const fs::path& simulator, const std::vector<std::string>& symbols,
+                                 const fs::path& folder) {
+  Arguments options;
+  const std::string registration = registration_source(symbols);
+  if (!registration.empty()) {
+    write_file(folder / "registration.cpp", registration);
+    options.push_back(folder / "registration.cpp");
+  }
+  // A program that never calls CUDA still loads the simulator, which writes the report.
+  append(options, {"-Wl,--no-as-needed", simulator, "-pthread"});
+  append(options, {"-Xlinker", "-rpath", "-Xlinker", simulator.parent_path()});
+  return options;
+}
+
+Arguments gpu_link_options(const fs::path& library_folder,
+                           const std::vector<std::string>& symbols) {
+  Arguments options;
+  for (const NvidiaLibrary& library : kNvidiaLibraries) {
+    const auto is_its = [&](const std::string& symbol) { return belongs_to(library, symbol); };
+    if (std::ranges::any_of(symbols, is_its)) options.push_back(fmt::format("-l{}", library.name));
+  }
+  // nvcc hands -Xlinker values to a shell as they are, hence the escaped quotes.
+  append(options, {"-L" + library_folder.string(), "-Xlinker",
+                   fmt::format("-rpath=\\\"{}\\\"", library_folder.string())});
+  return options;
+}
+
+}  // namespace cudalabs::tool

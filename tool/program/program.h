@@ -1,0 +1,28 @@
+/// @file
+/// A CUDA program that the user wants built.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "course/checkout.h"
+
+namespace cudalabs::tool {
+
+struct Program {
+  std::string name;
+  std::vector<fs::path> sources;  ///< Absolute, like the include folders.
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> definitions;  ///< NAME or NAME=VALUE.
+  bool debug = false;                    ///< Leaves kernels unoptimised.
+  bool demonstration = false;            ///< A lab's, which may time the CPU.
+};
+
+/// Whether nvcc would compile a file of this name.
+bool is_source_name(const fs::path& file);
+
+/// The program that `words` name: either one lab, for its demonstration, or source files.
+Program identify_program(const Checkout& checkout, const std::vector<std::string>& words,
+                         bool solution);
+
+}  // namespace cudalabs::tool

@@ -1,0 +1,30 @@
+/// @file
+/// Which drivers, GPUs and compilers each CUDA release works with. Releases and drivers that are
+/// newer than these tables are given the benefit of the doubt.
+#pragma once
+
+#include <optional>
+
+#include "system/version.h"
+
+namespace cudalabs::tool {
+
+/// The oldest GPU that a toolkit can compile for.
+Version oldest_capability(Version toolkit);
+
+/// The first toolkit that can compile for a GPU, if that is known.
+std::optional<Version> first_toolkit_for(Version capability);
+
+/// The oldest driver branch that runs a toolkit's machine code: 525 for every 12.x.
+std::optional<int> minimum_driver(Version toolkit);
+
+/// The driver branch that came with a toolkit. No older one can compile the toolkit's PTX.
+std::optional<int> paired_driver(Version toolkit);
+
+/// The newest CUDA that a driver branch is known to support.
+std::optional<Version> cuda_of_driver(int branch);
+
+/// The newest major version of GCC that a toolkit accepts, if that is known.
+std::optional<int> newest_gcc(Version toolkit);
+
+}  // namespace cudalabs::tool

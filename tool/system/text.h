@@ -1,0 +1,27 @@
+/// @file
+/// Splitting and joining strings.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cudalabs::tool {
+
+/// The pieces between separators. A separator at the very end starts no further piece.
+std::vector<std::string> split(std::string_view text, char separator);
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+
+std::string trim(std::string_view text);
+
+/// Changes ASCII letters only, so UTF-8 stays valid.
+std::string lowercase(std::string_view text);
+
+bool contains(std::string_view text, std::string_view part);
+
+/// "1 launch", "2 launches".
+std::string counted(std::size_t count, std::string_view one, std::string_view many);
+
+}  // namespace cudalabs::tool
