@@ -5,47 +5,49 @@
 #pragma once
 #pragma clang system_header
 
-// The standard library comes first: it uses names, such as __noinline__, that CUDA makes macros.
-#include <cassert>
-#include <cmath>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <ctime>
+// The toolkit declares sqrtf, printf and the like again as __host__ __device__, and clang wants the
+// C library to agree. The macro gets the C library's headers without their C++ wrappers.
+#include <cstddef>
+#define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
+#pragma clang force_cuda_host_device begin
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#pragma clang force_cuda_host_device end
+#undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
+
+// These come before the toolkit, which makes macros of names that they use.
+#include <math.h>
+#include <stdlib.h>
+
 #include <memory>
 #include <string>
+#include <utility>
 
-#define __CUDACC__
-#include <cuda_runtime_api.h>
-#include <vector_functions.h>
-
-// nvcc declares sqrtf, memcpy and the like again as __host__ __device__, which clang forbids. It
-// allows an overload that is only __device__. Those of namespace std it cannot take at all.
+// The toolkit also declares std::sqrt and its kin again. clang cannot take that and does not need
+// it, so those declarations go to a namespace of their own.
 namespace std_for_cuda {
 using namespace std;
 }
-#pragma push_macro("__host__")
-#undef __host__
-#define __host__
+#define __CUDACC__
+#include <cuda_runtime_api.h>
 #define std std_for_cuda
-#define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
-#include <crt/host_config.h>
-// The header below needs the one above.
-#include <crt/common_functions.h>
-#undef std
-#pragma pop_macro("__host__")
-
+// glibc has functions named like __sinf as well, so here too the two must agree.
+#pragma push_macro("__device__")
+#undef __device__
+#define __device__ __attribute__((host, device))
+#define __syncthreads syncthreads_is_built_into_clang
 #include <cuda_runtime.h>
+#undef __syncthreads
+#pragma pop_macro("__device__")
+#undef std
 
-// Makes the new overloads visible as std::sqrt and so on.
-namespace std {
-using ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::fmod, ::ceil, ::floor, ::round, ::sqrt, ::pow;
-using ::exp, ::log, ::log2, ::sin, ::cos, ::tan, ::tanh, ::atan2, ::memcpy, ::memset;
-}  // namespace std
-
-// The toolkit declares these only while it compiles for the device.
-extern "C" __device__ int printf(const char* format, ...);
-extern "C" __device__ void __assert_fail(const char*, const char*, unsigned, const char*);
+// clang knows this attribute only in HIP.
+#undef __managed__
+#define __managed__ __device__
 
 // Without a toolkit of its own, clang turns <<<...>>> into a call of this.
 extern "C" int cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t = nullptr);
