@@ -74,19 +74,9 @@ std::optional<Version> first_toolkit_for(Version capability) {
   return std::nullopt;
 }
 
-std::optional<int> minimum_driver(Version toolkit) { return paired_driver({toolkit.major, 0}); }
-
-std::optional<int> paired_driver(Version toolkit) {
-  const Release* release = find_release(toolkit);
-  return release == nullptr ? std::nullopt : std::optional(release->driver);
-}
-
-std::optional<Version> cuda_of_driver(int branch) {
-  std::optional<Version> newest;
-  for (const Release& release : kReleases) {
-    if (release.driver <= branch) newest = release.toolkit;
-  }
-  return newest;
+std::optional<int> minimum_driver(Version toolkit) {
+  const Release* first_of_major = find_release({toolkit.major, 0});
+  return first_of_major == nullptr ? std::nullopt : std::optional(first_of_major->driver);
 }
 
 std::optional<int> newest_gcc(Version toolkit) {

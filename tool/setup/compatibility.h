@@ -18,12 +18,6 @@ std::optional<Version> first_toolkit_for(Version capability);
 /// The oldest driver branch that runs a toolkit's machine code: 525 for every 12.x.
 std::optional<int> minimum_driver(Version toolkit);
 
-/// The driver branch that came with a toolkit. No older one can compile the toolkit's PTX.
-std::optional<int> paired_driver(Version toolkit);
-
-/// The newest CUDA that a driver branch is known to support.
-std::optional<Version> cuda_of_driver(int branch);
-
 /// The newest major version of GCC that a toolkit accepts, if that is known.
 std::optional<int> newest_gcc(Version toolkit);
 

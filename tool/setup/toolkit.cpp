@@ -87,8 +87,10 @@ Toolkit describe_toolkit(const fs::path& nvcc) {
   return {nvcc, parse_version(banner.substr(label + kLabel.size())).value_or(Version{})};
 }
 
-std::vector<Toolkit> find_toolkits(const Checkout& checkout) {
-  const Outcome search = capture({{"cmake", "-P", checkout.root / "cmake" / "NvccSearch.cmake"}});
+std::vector<Toolkit> find_toolkits(const Checkout& checkout, bool obey_cudacxx) {
+  Process script = {{"cmake", "-P", checkout.root / "cmake" / "NvccSearch.cmake"}};
+  if (!obey_cudacxx) script.environment["CUDACXX"] = "";
+  const Outcome search = capture(script);
   if (!search.succeeded()) throw Error("could not search for nvcc:\n" + trim(search.output));
 
   constexpr std::string_view kLabel = "nvcc: ";

@@ -20,7 +20,7 @@ struct Toolkit {
 Toolkit describe_toolkit(const fs::path& nvcc);
 
 /// The toolkit that CUDACXX names, or else all that can be found, the most preferred first.
-std::vector<Toolkit> find_toolkits(const Checkout& checkout);
+std::vector<Toolkit> find_toolkits(const Checkout& checkout, bool obey_cudacxx = true);
 
 /// The first of `toolkits` that can build the labs, preferring one that can also use `gpu`.
 std::optional<Toolkit> best_toolkit(const std::vector<Toolkit>& toolkits,

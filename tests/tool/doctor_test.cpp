@@ -1,0 +1,194 @@
+#include <nlohmann/json.hpp>
+
+#include "doctor/advice.h"
+#include "doctor/paste.h"
+#include "support/workspace.h"
+
+namespace cudalabs::tool {
+namespace {
+
+std::string smi_output(const std::string& driver, const std::string& cuda, const std::string& gpu) {
+  return "me@box:~$ nvidia-smi\n"
+         "| NVIDIA-SMI " +
+         driver + "    Driver Version: " + driver + "    CUDA Version: " + cuda +
+         "   |\n"
+         "| GPU  Name        Persistence-M | Bus-Id          Disp.A | Volatile Uncorr. ECC |\n"
+         "|   0  " +
+         gpu +
+         "     Off |   00000000:01:00.0  On |                  N/A |\n"
+         "| 30%   35C    P8     9W /  170W |     310MiB /  12288MiB |      1%      Default |\n";
+}
+
+std::string nvcc_output(const std::string& release, const std::string& command = "nvcc") {
+  return "me@box:~$ " + command + " --version\nCuda compilation tools, release " + release + ", V" +
+         release + ".1\n";
+}
+
+const std::string kHealthy = smi_output("560.35.03", "12.6", "NVIDIA GeForce RTX 3060");
+const std::string kNoNvcc = "me@box:~$ nvcc -V\nzsh: command not found: nvcc\n";
+const std::string kError35 = "CUDA driver version is insufficient for CUDA runtime version\n";
+const std::string kError209 = "no kernel image is available for execution on the device\n";
+const std::string kSmiFailed = "NVIDIA-SMI has failed because it couldn't communicate with ...\n";
+
+std::string cause_of(const std::string& paste) {
+  const Evidence evidence = read_evidence(plain_lines(paste));
+  return advise(diagnose(evidence).cause, evidence).cause;
+}
+
+TEST(Diagnosis, RecognisesEachCauseByItsMessage) {
+  const std::map<std::string, std::string> causes = {
+      {kSmiFailed, "no-driver"},
+      {"Error 804: forward compatibility was attempted on non supported HW",
+       "driver-library-mismatch"},
+      {"The NVIDIA driver on your system is too old (found version 11040).", "driver-too-old"},
+      {"the provided PTX was compiled with an unsupported toolchain.", "ptx-too-new"},
+      {"nvcc fatal   : Unsupported gpu architecture 'compute_61'", "gpu-too-old"},
+      {"nvcc fatal   : Unsupported gpu architecture 'compute_120'", "gpu-too-new"},
+      {"#error:  -- unsupported Microsoft Visual Studio version!", "host-compiler-too-new"},
+      {"ImportError: libcublas.so.11: cannot open shared object file", "library-not-found"},
+      {"-> no CUDA-capable device is detected", "no-device"},
+      {">>> torch.__version__\n'2.4.1+cpu'", "cpu-only-framework"},
+      {"RuntimeError: cuDNN version incompatibility: PyTorch was compiled against",
+       "cudnn-mismatch"},
+      {"$ sh cuda_12.4.0_linux.run\nError in MD5 checksums: 1f is different", "corrupt-installer"},
+      {"CUDA error: an illegal memory access was encountered", "code-bug"},
+  };
+  for (const auto& [paste, cause] : causes) {
+    EXPECT_EQ(cause_of(paste), cause) << paste;
+  }
+}
+
+TEST(Diagnosis, SaysUnknownWhenThePasteIsNotEnough) {
+  for (const std::string& paste :
+       {std::string(), std::string("it does not work"), kError35, kError209, nvcc_output("12.4"),
+        kHealthy + kNoNvcc, kHealthy + "CUDA error: unknown error",
+        std::string("gzip: stdin: not in gzip format")}) {
+    EXPECT_EQ(cause_of(paste), "unknown") << paste;
+  }
+}
+
+TEST(Diagnosis, WeighsTheVersions) {
+  EXPECT_EQ(cause_of(kHealthy + nvcc_output("11.8")), "ok");
+  EXPECT_EQ(cause_of(kHealthy + nvcc_output("12.9")), "ok");
+  EXPECT_EQ(cause_of(kHealthy + nvcc_output("13.0")), "driver-too-old");
+  EXPECT_EQ(cause_of(smi_output("700.10", "15.2", "NVIDIA X1") + nvcc_output("15.4")), "ok");
+  EXPECT_EQ(cause_of(smi_output("580.65.06", "13.0", "GeForce GTX 1060") + nvcc_output("13.0")),
+            "gpu-too-old");
+}
+
+TEST(Diagnosis, SettlesAnAmbiguousErrorByTheOtherEvidence) {
+  EXPECT_EQ(cause_of(kError35 + kHealthy), "driver-too-old");
+  EXPECT_EQ(cause_of(kError35 + "'nvidia-smi' is not recognized as a command"), "no-driver");
+  EXPECT_EQ(cause_of(kError35 + "CUDA Driver Version: 0"), "no-driver");
+  EXPECT_EQ(cause_of(kHealthy + "$ nvcc -arch=sm_90 a.cu\n" + kError209), "gpu-too-old");
+  EXPECT_EQ(
+      cause_of(smi_output("575.51", "12.9", "GeForce RTX 5070") + nvcc_output("12.4") + kError209),
+      "gpu-too-new");
+}
+
+TEST(Diagnosis, TellsAMissingToolkitFromOneThatIsOffThePath) {
+  EXPECT_EQ(cause_of(kNoNvcc + "$ ls /usr/local\nbin\netc\nlib\n"), "no-toolkit");
+  EXPECT_EQ(cause_of(kNoNvcc + "$ ls /usr/local/cuda\nls: cannot access '/usr/local/cuda'"),
+            "no-toolkit");
+  EXPECT_EQ(cause_of(kNoNvcc + "$ ls /usr/local\nbin\ncuda-12.6\nlib\n"), "toolkit-not-on-path");
+  EXPECT_EQ(cause_of(kNoNvcc + nvcc_output("12.6", "/opt/cuda/bin/nvcc")), "toolkit-not-on-path");
+}
+
+TEST(Diagnosis, ForgetsAFailureThatWasMended) {
+  EXPECT_EQ(cause_of(kSmiFailed + kNoNvcc + kHealthy + nvcc_output("12.6")), "ok");
+  EXPECT_EQ(cause_of(kHealthy + kSmiFailed), "no-driver");
+}
+
+TEST(Evidence, DoesNotTakeAFrameworksVersionForTheDrivers) {
+  const Evidence evidence = read_evidence(plain_lines(kHealthy + "CUDA version: 11.8\n"));
+  EXPECT_EQ(evidence.driver, "560.35.03");
+  EXPECT_EQ(evidence.driver_cuda, (Version{12, 6}));
+  EXPECT_EQ(evidence.gpu, "NVIDIA GeForce RTX 3060");
+}
+
+TEST(Evidence, ReadsTheQueryThatTheDoctorAsksFor) {
+  const Evidence evidence =
+      read_evidence(plain_lines("name, driver_version, compute_cap\nSome GPU, 570.86, 8.9\n"));
+  EXPECT_EQ(evidence.gpu, "Some GPU");
+  EXPECT_EQ(evidence.driver, "570.86");
+  EXPECT_EQ(evidence.capability, (Version{8, 9}));
+}
+
+TEST(Paste, ReadsTheSameHoweverItWasSavedOrQuoted) {
+  const std::vector<std::string> plain = {"nvcc: 未找到", "a b"};
+  const std::u16string utf16 = u"\uFEFFnvcc: 未找到\r\na b\r\n";
+  for (const std::string& paste : {
+           std::string("\uFEFFnvcc： 未找到\na\u00A0 b"),
+           std::string("> ```\r\n> nvcc: 未找到\r\n> a\tb\r\n> ```"),
+           std::string("\x1b[01;31mnvcc\x1b[0m: 未找到\na b\x1b[K"),
+           std::string("nvcc: \xCE\xB4\xD5\xD2\xB5\xBD\na b"),  // GBK
+           std::string(reinterpret_cast<const char*>(utf16.data()), 2 * utf16.size()),
+       }) {
+    EXPECT_EQ(plain_lines(paste), plain);
+  }
+}
+
+using DoctorCommand = Workspace;
+
+TEST_F(DoctorCommand, ReadsStandardInputAndWritesJson) {
+  const Transcript doctor = lab({"doctor", "--from", "-", "--json"}, kHealthy);
+  const auto report = nlohmann::json::parse(doctor.out);
+  EXPECT_EQ(doctor.status, 0);
+  EXPECT_EQ(report["cause"], "ok");
+  EXPECT_EQ(report["driver_cuda"], "12.6");
+  EXPECT_TRUE(report.at("toolkit").is_null());
+}
+
+TEST_F(DoctorCommand, SaysThatDifferingNumbersAreFine) {
+  EXPECT_THAT(lab({"doctor", "--from", "-"}, kHealthy + nvcc_output("12.1")).out,
+              HasSubstr("nvidia-smi says 12.6 and nvcc 12.1. That is fine"));
+}
+
+TEST_F(DoctorCommand, RefusesInputThatIsMissingOrEndless) {
+  EXPECT_THAT(lab({"doctor", "--from", "nothing.txt"}).err, HasSubstr("cannot read nothing.txt"));
+  const Transcript endless = lab({"doctor", "--from", "/dev/zero"});
+  EXPECT_EQ(endless.status, 2);
+  EXPECT_THAT(endless.err, HasSubstr("over 10 MB"));
+}
+
+class LiveDoctor : public TinyCourse {
+ protected:
+  LiveDoctor() {
+    write("cmake/NvccSearch.cmake", "# Finds nothing.");
+    add_program("python3", "exit 1");
+    add_program("nvidia-smi", "exit 1");
+    environment["FAKE_GPU"] = "13000 8 6";
+  }
+
+  [[nodiscard]] std::string cause() const {
+    return nlohmann::json::parse(lab({"doctor", "--json"}).out).at("cause");
+  }
+};
+
+TEST_F(LiveDoctor, JudgesTheDriverAndChangesNothing) {
+  EXPECT_EQ(cause(), "ok");
+  environment["FAKE_GPU"] = "12040 8 6";
+  EXPECT_EQ(cause(), "driver-too-old");
+  environment["FAKE_GPU"] = "";
+  EXPECT_EQ(cause(), "no-device");
+  EXPECT_FALSE(fs::exists(here / "build") || fs::exists(here / ".toolkit"));
+}
+
+TEST_F(LiveDoctor, JudgesTheToolkit) {
+  add_program("nvcc", "[ $1 = --version ] || { echo 'unsupported GNU version!'; exit 1; }\n" +
+                          pretend_nvcc("13.0"));
+  EXPECT_EQ(cause(), "host-compiler-too-new");
+  add_program("nvcc", "exit 127");
+  EXPECT_EQ(cause(), "no-toolkit");
+  const fs::path elsewhere = add_program("other-nvcc", pretend_nvcc("13.0"));
+  write("cmake/NvccSearch.cmake", "message(\"nvcc: " + elsewhere.string() + "\")");
+  EXPECT_EQ(cause(), "toolkit-not-on-path");
+}
+
+TEST_F(LiveDoctor, NoticesAPyTorchWithoutCuda) {
+  add_program("python3", "echo 'PyTorch: 2.4.1 for CUDA None'");
+  EXPECT_EQ(cause(), "cpu-only-framework");
+}
+
+}  // namespace
+}  // namespace cudalabs::tool
