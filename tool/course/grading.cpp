@@ -1,6 +1,6 @@
 #include "course/grading.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "course/progress.h"
 #include "setup/build_tree.h"

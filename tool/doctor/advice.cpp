@@ -1,6 +1,6 @@
 #include "doctor/advice.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "setup/compatibility.h"
 #include "system/process.h"

@@ -1,6 +1,6 @@
 #include "doctor/examination.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

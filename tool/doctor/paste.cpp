@@ -1,6 +1,6 @@
 #include "doctor/paste.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>

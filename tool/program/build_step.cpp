@@ -1,6 +1,6 @@
 #include "program/build_step.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

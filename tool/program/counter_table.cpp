@@ -1,6 +1,6 @@
 #include "program/counter_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "program/linking.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

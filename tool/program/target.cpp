@@ -1,6 +1,6 @@
 #include "program/target.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "setup/build_tree.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "setup/toolkit.h"

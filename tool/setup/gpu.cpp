@@ -1,7 +1,7 @@
 #include "setup/gpu.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

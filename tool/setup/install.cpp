@@ -1,6 +1,6 @@
 #include "setup/install.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "setup/toolkit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "setup/compatibility.h"
 #include "setup/install.h"

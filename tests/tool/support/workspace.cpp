@@ -1,6 +1,6 @@
 #include "workspace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cudalabs::tool {
 
