@@ -66,7 +66,7 @@ void install_from_conda(const fs::path& prefix, const std::string& release) {
   const std::string client = conda_client().value();
   const Arguments packages = {"cuda-nvcc=" + release, "cuda-version=" + release,
                               "cuda-profiler-api", "libcurand-dev"};
-  tell(fmt::format("Installing CUDA {} from conda-forge into {} (about 1.5 GB):\n  {}", release,
+  tell(fmt::format("Installing CUDA {} from conda-forge into {} (about 1 GB):\n  {}", release,
                    display_path(prefix), join(packages, " ")));
 
   // Half an environment cannot be repaired, but the client keeps what it has downloaded.
