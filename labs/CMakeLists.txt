@@ -2,9 +2,20 @@
 #
 # No target here is part of the default build, so a mistake in one lab cannot break the rest.
 
+if(CMAKE_VERSION VERSION_LESS 3.25.2)
+  # This CMake cannot ask nvcc for C++20, but would try to, if C++ asks for it. The flags do it.
+  unset(CMAKE_CXX_STANDARD)
+  unset(CMAKE_CXX_EXTENSIONS)
+else()
+  set(CMAKE_CUDA_STANDARD 20)
+  list(FILTER CUDALABS_NVCC_FLAGS EXCLUDE REGEX "^-std=")
+endif()
+
+# As in grading, the build type adds nothing to nvcc's flags.
 set(CMAKE_CUDA_FLAGS_DEBUG "")
 set(CMAKE_CUDA_FLAGS_RELEASE "")  # Its -DNDEBUG would remove a learner's assert().
 set(CMAKE_CUDA_FLAGS_RELWITHDEBINFO "")
+
 foreach(architecture IN LISTS gpu_architectures)
   list(APPEND CMAKE_CUDA_ARCHITECTURES ${architecture}-real)
 endforeach()
@@ -19,9 +30,6 @@ function(add_demonstration target source)
   add_library(${target}_answer OBJECT EXCLUDE_FROM_ALL "${source}")
   target_include_directories(${target}_answer PRIVATE "${lab_dir}")
   target_compile_options(${target}_answer PRIVATE ${CUDALABS_NVCC_FLAGS})
-  # The flags name the standard, as CMake before 3.25.2 cannot ask nvcc for C++20.
-  set_property(TARGET ${target}_answer PROPERTY CXX_STANDARD)
-  set_property(TARGET ${target}_answer PROPERTY CXX_EXTENSIONS)
 
   add_executable(${target} EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${target}_answer>)
   target_link_libraries(${target} PRIVATE ${lab_id}_demo_main ${runtime})
@@ -33,6 +41,7 @@ foreach(lab IN LISTS labs)
   describe_lab("${lab}")
   add_library(${lab_id}_demo_main OBJECT EXCLUDE_FROM_ALL "${lab_dir}/demo.cpp")
   target_link_libraries(${lab_id}_demo_main PRIVATE CUDA::toolkit cudalabs_warnings)
+  target_compile_features(${lab_id}_demo_main PRIVATE cxx_std_20)
 
   # A learner who deletes one lab's file can still work on the others.
   if(EXISTS "${lab_source}")

@@ -52,7 +52,7 @@ std::string open();
 /// Runs what a check left queued, and reports whatever goes wrong only then, such as a leak.
 void finish_check();
 
-/// Whether a process that has passed one check may go on to the next.
+/// Whether a process that has finished one check may go on to the next.
 bool can_reuse_process();
 
 }  // namespace backend

@@ -46,7 +46,7 @@ class EventSender final : public testing::EmptyTestEventListener {
     backend::finish_check();
     std::fflush(nullptr);
     send(Event::Type::Ended);
-    if (has_failed() || errors_are_provoked || !backend::can_reuse_process()) leave();
+    if (errors_are_provoked || !backend::can_reuse_process()) leave();
   }
 };
 
