@@ -3,8 +3,7 @@
 
 if(NOT EXISTS "${CMAKE_CURRENT_LIST_DIR}/build/CTestTestfile.cmake")
   message(NOTICE "Configuring build/ first.")
-  get_filename_component(programs "${CMAKE_CTEST_COMMAND}" DIRECTORY)
-  execute_process(COMMAND "${programs}/cmake" -S . -B build
+  execute_process(COMMAND cmake -S . -B build
                   WORKING_DIRECTORY "${CMAKE_CURRENT_LIST_DIR}" OUTPUT_QUIET)
 endif()
 include("${CMAKE_CURRENT_LIST_DIR}/build/CTestCustom.cmake" OPTIONAL)

@@ -3,9 +3,11 @@
 add_library(cudalabs_warnings INTERFACE)
 target_compile_options(cudalabs_warnings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wnon-virtual-dtor>")
-# GCC 12 wrongly gives this warning for "text" + std::string in optimised C++20.
+# GCC 12 wrongly gives this warning for "text" + std::string in optimised C++20. The second
+# flag is for clang-tidy and clangd, which read these flags and do not know the first.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-  target_compile_options(cudalabs_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
+  target_compile_options(cudalabs_warnings INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-unknown-warning-option>")
 endif()
 if(CUDALABS_WERROR)
   target_compile_options(cudalabs_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Werror>")

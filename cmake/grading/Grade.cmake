@@ -33,6 +33,14 @@ function(read_points)
   endif()
 endfunction()
 
+# Explains the wait, if the parts that all labs share have yet to be built.
+function(announce_first_build)
+  include("${BUILD_DIR}/grading/settings.cmake")
+  if(NOT EXISTS "${judge}" OR NOT EXISTS "${simulator}")
+    message(NOTICE "Building the simulator and the grader. This takes a minute, once.")
+  endif()
+endfunction()
+
 # Brings the simulator, the judge and this lab's grader up to date.
 function(build_grader)
   if(NOT EXISTS "${BUILD_DIR}/grading/settings.cmake")
@@ -47,10 +55,7 @@ function(build_grader)
     # The lab is newer than the build folder, which would not know its target.
     execute_process(COMMAND "${CMAKE_COMMAND}" "${BUILD_DIR}" OUTPUT_QUIET ERROR_QUIET)
   endif()
-  include("${BUILD_DIR}/grading/settings.cmake")
-  if(NOT EXISTS "${judge}")
-    message(NOTICE "Building the simulator and the grader. This takes a minute, the first time only.")
-  endif()
+  announce_first_build()
 
   cmake_host_system_information(RESULT jobs QUERY NUMBER_OF_LOGICAL_CORES)
   if(DEFINED ENV{CMAKE_BUILD_PARALLEL_LEVEL})

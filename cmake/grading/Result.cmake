@@ -2,13 +2,13 @@
 
 set(CUDALABS_MOST_LOG_LINES 30)
 
-# Sets the member `key` of the JSON object in the variable `object` to the string `text`.
-function(set_json_string object key text)
+# Sets the member `key` of the JSON object in `object_variable` to the string `text`.
+function(set_json_string object_variable key text)
   string(REPLACE "\\" "\\\\" text "${text}")
   string(REPLACE "\"" "\\\"" text "${text}")
   # CMake accepts raw control characters here, and escapes them as it writes.
-  string(JSON updated SET "${${object}}" ${key} "\"${text}\"")
-  set(${object} "${updated}" PARENT_SCOPE)
+  string(JSON updated SET "${${object_variable}}" ${key} "\"${text}\"")
+  set(${object_variable} "${updated}" PARENT_SCOPE)
 endfunction()
 
 # Sets `result` to the first lines of a tool's `log`, indented, after an empty line.
