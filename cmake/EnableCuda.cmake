@@ -2,8 +2,6 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/LabFlags.cmake")
 set(CMAKE_CUDA_ARCHITECTURES ${CUDALABS_PTX_ARCHITECTURE}-virtual)
-# Each program chooses its runtime when it is linked: NVIDIA's or the simulator.
-set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 
 enable_language(CUDA)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
@@ -11,6 +9,10 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
                       "${CMAKE_CUDA_COMPILER_VERSION}. `scripts/lab` installs a newer one.")
 endif()
 find_package(CUDAToolkit REQUIRED)
+
+# Each program chooses its runtime when it is linked: NVIDIA's or the simulator. Set any earlier,
+# this would break CMake 3.22's own test of the compiler.
+set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 
 # NVIDIA's runtime. Not every kind of installation has the shared library under its plain name.
 if(TARGET CUDA::cudart)
