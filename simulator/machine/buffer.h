@@ -1,0 +1,73 @@
+// A piece of memory that kernels can address: an allocation, a variable or a shared array.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "machine/address_map.h"
+#include "machine/byte_set.h"
+#include "report/call_stack.h"
+
+namespace cudalabs::sim {
+
+// Fills memory that nothing has written. It is a NaN as a float and, doubled, as a double.
+inline constexpr std::uint32_t kPoison = 0x7FF8DEAD;
+
+// `start` must be aligned to four bytes.
+void fill_with_poison(std::byte* start, std::size_t size);
+
+enum class BufferKind : std::uint8_t {
+  Device,           // cudaMalloc
+  Managed,          // cudaMallocManaged
+  Pinned,           // cudaMallocHost
+  Registered,       // cudaHostRegister
+  Heap,             // malloc in a kernel
+  Variable,         // __device__
+  ManagedVariable,  // __managed__
+  Constant,         // __constant__
+  Internal,         // string literals and kernel parameters
+  Shared,
+  DynamicShared,
+};
+
+struct Buffer {
+  // The `size` bytes from `offset`, with poison in any that have never been touched.
+  std::byte* bytes(std::uint64_t offset, std::uint64_t length) {
+    if (!touched_chunks.full()) touch(offset, length);
+    return data + offset;
+  }
+
+  // As bytes(), for a caller that is about to write all of them.
+  std::byte* bytes_to_overwrite(std::uint64_t offset, std::uint64_t length);
+
+  [[nodiscard]] bool contains(Address first, std::uint64_t length) const {
+    return first - address <= size && length <= size - (first - address);
+  }
+  [[nodiscard]] bool is_shared() const { return kind >= BufferKind::Shared; }
+  [[nodiscard]] bool is_host_memory() const {
+    return kind == BufferKind::Pinned || kind == BufferKind::Registered;
+  }
+  // Whether host code may use it too. If so, `data` is at `address`.
+  [[nodiscard]] bool is_host_visible() const {
+    return is_host_memory() || kind == BufferKind::Managed || kind == BufferKind::ManagedVariable;
+  }
+
+  // Poison is written a chunk at a time on first use, so that untouched memory costs nothing.
+  static constexpr std::uint64_t kChunkBytes = 64 * 1024;
+  void touch(std::uint64_t offset, std::uint64_t length);
+
+  Address address = 0;
+  std::uint64_t size = 0;
+  std::byte* data = nullptr;
+  BufferKind kind = BufferKind::Device;
+  bool freed = false;
+  int device = 0;
+  ByteSet touched_chunks;
+  ByteSet defined;   // the bytes known to hold a value that the program put there
+  std::string name;  // as in the PTX; allocations have none
+  CallStack allocated_at;
+  CallStack freed_at;
+};
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,130 @@
+// One run of a kernel, and the scheduling of its blocks.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "machine/device_memory.h"
+#include "machine/observer.h"
+
+namespace cudalabs::sim {
+
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  std::size_t dynamic_shared_bytes = 0;
+};
+
+// What the device contributes to a launch.
+struct DeviceTraits {
+  int ordinal = 0;
+  std::uint32_t sm_count = 1;
+  std::size_t max_resident_blocks = 1;
+};
+
+// Why a GPU would have ended the kernel.
+enum class Fault : std::uint8_t { None, IllegalAddress, MisalignedAddress, Assert, Trap, Timeout };
+
+// What a launch keeps for each op.
+struct OpState {
+  std::uint64_t threads = 0;  // how many have run it
+  std::uint64_t divergences = 0;
+  Buffer* buffer = nullptr;  // the one that it used last
+  std::shared_ptr<Pattern> pattern;
+};
+
+// What kernels print. It reaches the terminal only when the host waits for them.
+struct DeviceOutput {
+  std::string printed;
+  std::string assertions;
+  std::uint64_t printf_calls = 0;
+};
+
+class Grid {
+ public:
+  Grid(const Program& program, const LaunchShape& shape, std::span<const std::byte> arguments,
+       DeviceMemory& memory, const DeviceTraits& device);
+
+  void add_observer(Observer& observer);
+  void run();
+
+  [[nodiscard]] const Program& program() const { return program_; }
+  [[nodiscard]] const LaunchShape& shape() const { return shape_; }
+  [[nodiscard]] const DeviceTraits& device() const { return device_; }
+  [[nodiscard]] const std::byte* arguments() const { return arguments_; }
+  [[nodiscard]] DeviceMemory& memory() const { return memory_; }
+  FramePool& frames() { return frames_; }
+  DeviceOutput& output() { return output_; }
+  OpState& state_of(const Op& op) { return op_states_[op.index]; }
+  [[nodiscard]] const OpState& state_of(const Op& op) const { return op_states_[op.index]; }
+
+  // threadIdx.x, .y or .z for the lanes of a warp.
+  [[nodiscard]] const Row<std::uint32_t>& thread_indices(const Warp& warp, int axis) const {
+    return thread_indices_[warp.index][axis];
+  }
+
+  // The first fault is the launch's status. Unlike a GPU, the simulator goes on if it can, to find
+  // out how many threads make the mistake.
+  [[nodiscard]] Fault fault() const { return fault_; }
+  void set_fault(Fault fault);
+  void stop(Fault fault);
+  [[nodiscard]] bool stopped() const { return stopped_; }
+
+  // The sum of Op::cost so far. It stands in for time, and unlike time is the same on every run.
+  [[nodiscard]] std::uint64_t work() const { return work_; }
+  std::uint64_t add_work(std::uint64_t work) { return work_ += work; }
+  std::uint64_t& clock_readings() { return clock_readings_; }
+  void count(const Op& op, LaneMask lanes) {
+    op_states_[op.index].threads += lane_count(lanes);
+    work_ += op.cost;
+  }
+
+  static constexpr std::uint64_t kWorkBetweenCheckpoints = 1'000'000;
+  void checkpoint_if_due(const Op& branch, const Step& step) {
+    if (work_ < next_checkpoint_) return;
+    next_checkpoint_ = work_ + kWorkBetweenCheckpoints;
+    announce(&Observer::checkpoint, branch, step);
+  }
+
+  template <typename Event, typename... Arguments>
+  void announce(Event event, const Arguments&... arguments) const {
+    for (Observer* observer : observers_) {
+      (observer->*event)(arguments...);
+    }
+  }
+  void announce_access(const Access& access) const {
+    for (Observer* observer : access_observers_) {
+      observer->accessed(access);
+    }
+  }
+
+ private:
+  void start_next_block();
+
+  const Program& program_;
+  LaunchShape shape_;
+  DeviceMemory& memory_;
+  DeviceTraits device_;
+  const std::byte* arguments_;
+  std::vector<Observer*> observers_;
+  std::vector<Observer*> access_observers_;
+  FramePool frames_;
+  std::vector<OpState> op_states_;
+  std::vector<std::array<Row<std::uint32_t>, 3>> thread_indices_;
+
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::vector<Block*> resident_;
+  std::vector<Block*> idle_;
+  std::uint64_t next_block_ = 0;
+
+  DeviceOutput output_;
+  Fault fault_ = Fault::None;
+  bool stopped_ = false;
+  std::uint64_t work_ = 0;
+  std::uint64_t clock_readings_ = 0;
+  std::uint64_t next_checkpoint_ = kWorkBetweenCheckpoints;
+};
+
+}  // namespace cudalabs::sim

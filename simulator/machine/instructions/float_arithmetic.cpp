@@ -1,0 +1,145 @@
+// Arithmetic on floats and doubles.
+#include <array>
+
+#include "machine/instructions/decoder.h"
+#include "machine/instructions/float_operations.h"
+#include "machine/instructions/lanewise.h"
+
+namespace cudalabs::sim {
+namespace {
+
+using namespace floats;
+
+// Rounds to nearest, with no other modifier: all lanes at once.
+template <typename Operation, typename T>
+[[gnu::flatten]] void run_plain(const Op& op, Step& step) {
+  Row<Cell<T>> results;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const T result = evaluate<Operation>([&](int i) { return step.get<T>(op.in[i], lane); });
+    results[lane] = to_bits(canonical(result));
+  }
+  step.set_row(op.out[0], results, step.lanes);
+}
+
+template <typename Operation, typename T>
+void run_with_modifiers(const Op& op, LaneValues& lane) {
+  const auto flushed = [&](T value) { return op.flushes_subnormals ? flush_subnormal(value) : value; };
+  const T result = flushed(evaluate<Operation>([&](int i) { return flushed(from_bits<T>(lane.in[i])); }));
+  lane.out[0] = to_bits(op.saturates ? saturate(result) : canonical(result));
+}
+
+// rcp.approx.ftz.f64 and rsqrt.approx.ftz.f64 work on the upper half of a double only.
+template <typename Operation>
+void run_on_upper_half(const Op& op, LaneValues& lane) {
+  lane.in[0] &= ~low_bits(32);
+  run_with_modifiers<Operation, double>(op, lane);
+  lane.out[0] &= ~low_bits(32);
+}
+
+// div.approx multiplies by the reciprocal, which underflows for a huge divisor.
+struct DivideApproximately {
+  static auto of(auto a, auto b) { return std::fabs(b) > 0x1p126F ? a * (0 / b) : a / b; }
+};
+
+void decode_operands(Decoder& decoder, int inputs) {
+  Op& op = decoder.op;
+  op.type = decoder.take_type();
+  op.unit = op.type == Type::F64 ? Unit::Fp64 : Unit::Fp32;
+  decoder.take_float_modifiers();
+  if (decoder.operand_count() != std::size_t{1} + inputs) decoder.unsupported();
+  decoder.add_output(decoder.operand(0), op.type);
+  for (int i = 1; i <= inputs; ++i) {
+    decoder.add_input(decoder.operand(i), op.type);
+  }
+}
+
+template <typename Operation>
+void decode_general(Decoder& decoder) {
+  decode_operands(decoder, kInputs<Operation>);
+  const Op& op = decoder.op;
+  const bool is_approximate = decoder.take("approx");
+  if (op.type == Type::F32) {
+    decoder.run_each_lane(run_with_modifiers<Operation, float>);
+  } else if (is_approximate && op.flushes_subnormals) {
+    decoder.run_each_lane(run_on_upper_half<Operation>);
+  } else {
+    decoder.run_each_lane(run_with_modifiers<Operation, double>);
+  }
+}
+
+template <typename Operation>
+void decode_common(Decoder& decoder) {
+  decode_general<Operation>(decoder);
+  Op& op = decoder.op;
+  if (op.rounding != Rounding::Nearest || op.flushes_subnormals || op.saturates) return;
+  op.run = op.type == Type::F32 ? run_plain<Operation, float> : run_plain<Operation, double>;
+  op.cost = 1;
+}
+
+void decode_divide(Decoder& decoder) {
+  decoder.take("full");
+  if (decoder.take("approx")) {
+    decode_general<DivideApproximately>(decoder);
+  } else {
+    decode_common<Divide>(decoder);
+  }
+}
+
+struct CopySign {
+  template <typename T>
+  static T apply(T sign, T magnitude) {
+    return std::copysign(magnitude, sign);
+  }
+};
+
+void decode_copy_sign(Decoder& decoder) {
+  decode_operands(decoder, 2);
+  decoder.op.run = for_float<CopySign>(decoder.op.type);
+}
+
+void test_class(const Op& op, LaneValues& lane) {
+  const int kind = op.type == Type::F32 ? std::fpclassify(from_bits<float>(lane.in[0]))
+                                        : std::fpclassify(from_bits<double>(lane.in[0]));
+  // In the order of the modifiers below. PTX counts zero as normal.
+  const std::array answers = {kind != FP_INFINITE && kind != FP_NAN, kind == FP_INFINITE,
+                              kind != FP_NAN, kind == FP_NAN, kind == FP_NORMAL || kind == FP_ZERO,
+                              kind == FP_SUBNORMAL};
+  lane.out[0] = answers[op.mode] ? 1 : 0;
+}
+
+void decode_test(Decoder& decoder) {
+  Op& op = decoder.op;
+  op.type = decoder.take_type();
+  op.mode = decoder.require_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
+  decoder.set_operands(Type::Pred, {op.type});
+  decoder.run_each_lane(test_class);
+}
+
+constexpr auto kOpcodes = std::to_array<Opcode>({
+    {"add", decode_common<Add>},
+    {"sub", decode_common<Subtract>},
+    {"mul", decode_common<Multiply>},
+    {"fma", decode_common<MultiplyAdd>},
+    {"mad", decode_common<MultiplyAdd>},
+    {"div", decode_divide},
+    {"min", decode_common<Minimum>},
+    {"max", decode_common<Maximum>},
+    {"abs", decode_common<Absolute>},
+    {"neg", decode_common<Negate>},
+    {"rcp", decode_common<Reciprocal>},
+    {"sqrt", decode_common<SquareRoot>},
+    {"rsqrt", decode_general<ReciprocalRoot>},
+    {"sin", decode_general<Sine>},
+    {"cos", decode_general<Cosine>},
+    {"lg2", decode_general<Log2>},
+    {"ex2", decode_general<Exp2>},
+    {"tanh", decode_general<Tanh>},
+    {"copysign", decode_copy_sign},
+    {"testp", decode_test},
+});
+
+}  // namespace
+
+std::span<const Opcode> float_opcodes() { return kOpcodes; }
+
+}  // namespace cudalabs::sim

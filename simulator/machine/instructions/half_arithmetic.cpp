@@ -1,0 +1,55 @@
+// Arithmetic on halves and pairs of halves. It is done in doubles, which are so much more precise
+// that rounding twice gives the same result as rounding once.
+#include <array>
+
+#include "machine/instructions/decoder.h"
+#include "machine/instructions/float_operations.h"
+
+namespace cudalabs::sim {
+namespace {
+
+using namespace floats;
+
+template <typename Operation>
+void run(const Op& op, LaneValues& lane) {
+  lane.out[0] = 0;
+  for (int shift = 0; shift < ptx::bits_of(op.type); shift += 16) {
+    const double result = evaluate<Operation>(
+        [&](int i) { return from_half(lane.in[i] >> shift, op.flushes_subnormals); });
+    const std::uint64_t bits = to_half(op.saturates ? saturate(result) : result, op.flushes_subnormals);
+    lane.out[0] |= bits << shift;
+  }
+}
+
+template <typename Operation>
+void decode(Decoder& decoder) {
+  Op& op = decoder.op;
+  op.type = decoder.take_type();
+  decoder.take_float_modifiers();
+  decoder.take("approx");
+  decoder.add_output(decoder.operand(0), op.type);
+  for (int i = 1; i <= kInputs<Operation>; ++i) {
+    decoder.add_input(decoder.operand(i), op.type);
+  }
+  decoder.run_each_lane(run<Operation>);
+  op.cost *= 8;
+}
+
+constexpr auto kOpcodes = std::to_array<Opcode>({
+    {"add", decode<Add>},
+    {"sub", decode<Subtract>},
+    {"mul", decode<Multiply>},
+    {"fma", decode<MultiplyAdd>},
+    {"min", decode<Minimum>},
+    {"max", decode<Maximum>},
+    {"abs", decode<Absolute>},
+    {"neg", decode<Negate>},
+    {"ex2", decode<Exp2>},
+    {"tanh", decode<Tanh>},
+});
+
+}  // namespace
+
+std::span<const Opcode> half_opcodes() { return kOpcodes; }
+
+}  // namespace cudalabs::sim

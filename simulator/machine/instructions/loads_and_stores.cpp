@@ -1,0 +1,173 @@
+// Loads and stores, once machine/access.h has found the memory.
+#include <array>
+
+#include "machine/access.h"
+#include "machine/grid.h"
+#include "machine/instructions/memory_modifiers.h"
+#include "machine/instructions/numbers.h"
+
+namespace cudalabs::sim {
+namespace {
+
+template <typename T>
+T read(const std::byte* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+// A signed `Element` is extended with its sign to fill the register.
+template <typename Element, typename Bits>
+void load(const Op& op, Step& step, std::byte* base, const Pattern& pattern) {
+  const bool is_one_run = pattern.is_consecutive && pattern.lanes == kAllLanes && op.out_count == 1;
+  for (int i = 0; i < op.out_count; ++i) {
+    const std::byte* start = base + i * sizeof(Element);
+    Row<Bits> row;
+    if (is_one_run) {
+      for (int lane = 0; lane < kWarpSize; ++lane) {
+        row[lane] = static_cast<Bits>(read<Element>(start + lane * sizeof(Element)));
+      }
+    } else {
+      // Idle lanes read the first lane's element, which is harmless and saves a test.
+      for (int lane = 0; lane < kWarpSize; ++lane) {
+        row[lane] = static_cast<Bits>(read<Element>(start + pattern.delta[lane]));
+      }
+    }
+    step.set_row(op.out[i], row, pattern.lanes);
+  }
+}
+
+template <typename Element, typename Bits>
+void store(const Op& op, Step& step, std::byte* base, const Pattern& pattern) {
+  const bool is_one_run = pattern.is_consecutive && pattern.lanes == kAllLanes && op.in_count == 2;
+  for (int i = 1; i < op.in_count; ++i) {
+    std::byte* start = base + (i - 1) * sizeof(Element);
+    Row<Element> row;
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      row[lane] = static_cast<Element>(step.get<Bits>(op.in[i], lane));
+    }
+    if (is_one_run) {
+      std::memcpy(start, row.data(), sizeof row);
+      return;
+    }
+    for (const int lane : EachLane(pattern.lanes)) {
+      std::memcpy(start + pattern.delta[lane], &row[lane], sizeof(Element));
+    }
+  }
+}
+
+using Transfer = decltype(MemoryDetails::transfer);
+
+template <typename Bits>
+Transfer load_of(Type type) {
+  const bool is_signed = ptx::is_signed(type);
+  switch (ptx::bytes_of(type)) {
+    case 1: return is_signed ? load<std::int8_t, Bits> : load<std::uint8_t, Bits>;
+    case 2: return is_signed ? load<std::int16_t, Bits> : load<std::uint16_t, Bits>;
+    case 4: return is_signed ? load<std::int32_t, Bits> : load<std::uint32_t, Bits>;
+    default: return load<std::uint64_t, Bits>;
+  }
+}
+
+template <typename Bits>
+Transfer store_of(Type type) {
+  switch (ptx::bytes_of(type)) {
+    case 1: return store<std::uint8_t, Bits>;
+    case 2: return store<std::uint16_t, Bits>;
+    case 4: return store<std::uint32_t, Bits>;
+    default: return store<std::uint64_t, Bits>;
+  }
+}
+
+void load_kernel_parameter(const Op& op, Step& step) {
+  const int bytes = ptx::bytes_of(op.type);
+  for (int i = 0; i < op.out_count; ++i) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, step.grid->arguments() + op.memory.offset + i * bytes, bytes);
+    step.fill(op.out[i], ptx::is_signed(op.type) ? integer_value(bits, op.type) : bits);
+  }
+}
+
+// A parameter that is named outright needs no address, and its bounds can be checked here.
+bool decode_named_parameter(Decoder& decoder, const ptx::Operand& address) {
+  Op& op = decoder.op;
+  if (op.memory.space != Space::Param || decoder.builder().find_register(address.name)) return false;
+  const std::optional<Place> place = decoder.builder().find_place(address.name);
+  if (!place || (place->kind != Place::Kind::Parameter && place->kind != Place::Kind::KernelParameter)) {
+    decoder.unsupported();
+  }
+  const bool is_kernels = place->kind == Place::Kind::KernelParameter;
+  const std::uint32_t limit = is_kernels ? decoder.builder().program().program().parameter_bytes
+                                         : decoder.builder().routine().private_bytes;
+  op.memory.offset = place->value + address.value;
+  if (address.value > limit || op.memory.offset + op.memory.bytes > limit) decoder.unsupported();
+  if (is_kernels && op.memory.kind != AccessKind::Load) decoder.unsupported();
+
+  op.run = is_kernels ? load_kernel_parameter : access_call_parameter;
+  op.cost = is_kernels ? 1 : 10;
+  decoder.add_input(decoder.builder().constant(0, 4));  // in[0] is for an address
+  return true;
+}
+
+// Takes the modifiers and the address, and returns the operands that hold the data.
+std::span<const ptx::Operand> decode_access(Decoder& decoder, AccessKind kind) {
+  Op& op = decoder.op;
+  take_memory_modifiers(decoder, kind);
+  op.type = decoder.take_type();
+  const std::size_t count = decoder.take("v4") ? 4 : (decoder.take("v2") ? 2 : 1);
+  op.memory.bytes = count * ptx::bytes_of(op.type);
+
+  const ptx::Operand& address = decoder.operand(kind == AccessKind::Load ? 1 : 0);
+  if (!decode_named_parameter(decoder, address)) decoder.add_address(address);
+
+  const ptx::Operand& data = decoder.operand(kind == AccessKind::Load ? 0 : 1);
+  const auto elements = data.form == ptx::Operand::Form::Vector ? std::span(data.elements) : std::span(&data, 1);
+  if (elements.size() != count || op.type == Type::Pred) decoder.unsupported();
+  return elements;
+}
+
+bool are_narrow(Decoder& decoder, std::span<const Register> registers) {
+  for (const Register& element : registers) {
+    if (element.lane_bytes != registers[0].lane_bytes) decoder.unsupported();
+  }
+  return registers[0].lane_bytes == 4;
+}
+
+void decode_load(Decoder& decoder) {
+  Op& op = decoder.op;
+  for (const ptx::Operand& element : decode_access(decoder, AccessKind::Load)) {
+    decoder.add_output(element, op.type, true);
+  }
+  op.memory.transfer = are_narrow(decoder, op.outputs()) ? load_of<std::uint32_t>(op.type)
+                                                         : load_of<std::uint64_t>(op.type);
+}
+
+void decode_store(Decoder& decoder) {
+  Op& op = decoder.op;
+  for (const ptx::Operand& element : decode_access(decoder, AccessKind::Store)) {
+    decoder.add_input(element, op.type, true);
+  }
+  op.memory.transfer = are_narrow(decoder, op.inputs().subspan(1)) ? store_of<std::uint32_t>(op.type)
+                                                                   : store_of<std::uint64_t>(op.type);
+}
+
+void do_nothing(const Op& /*op*/, Step& /*step*/) {}
+
+void decode_prefetch(Decoder& decoder) {
+  decoder.ignore_starting_with("");
+  decoder.op.run = do_nothing;
+}
+
+constexpr auto kOpcodes = std::to_array<Opcode>({
+    {"ld", decode_load},
+    {"ldu", decode_load},
+    {"st", decode_store},
+    {"prefetch", decode_prefetch},
+    {"prefetchu", decode_prefetch},
+});
+
+}  // namespace
+
+std::span<const Opcode> load_store_opcodes() { return kOpcodes; }
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,31 @@
+#include "machine/instructions/memory_modifiers.h"
+
+#include "machine/access.h"
+
+namespace cudalabs::sim {
+
+void take_memory_modifiers(Decoder& decoder, AccessKind kind) {
+  Op& op = decoder.op;
+  MemoryDetails& memory = op.memory;
+  memory.kind = kind;
+  memory.space = decoder.take_space().value_or(Space::Generic);
+  memory.is_volatile = decoder.take("volatile");
+  memory.releases = decoder.take("release") || decoder.take("acq_rel");
+  memory.is_atomic = decoder.take("relaxed") || decoder.take("acquire") || memory.releases ||
+                     kind == AccessKind::Atomic;
+  memory.block_scope = decoder.take("cta");
+  decoder.take_one_of({"gpu", "sys"});
+  decoder.take("weak");
+
+  // Caches are not modelled.
+  decoder.take("nc");
+  decoder.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  decoder.ignore_starting_with("L1::");
+  decoder.ignore_starting_with("L2::");
+
+  op.run = access_memory;
+  op.dataflow = Dataflow::Memory;
+  op.cost = kind == AccessKind::Atomic ? 150 : 30;
+}
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,170 @@
+// Shuffles, votes, matches and barriers.
+#include <array>
+
+#include "machine/barriers.h"
+#include "machine/grid.h"
+#include "machine/instructions/decoder.h"
+
+namespace cudalabs::sim {
+namespace {
+
+constexpr std::uint32_t kCollectiveCost = 30;
+
+void make_collective(Decoder& decoder, Handler run) {
+  if (!decoder.take("sync")) decoder.unsupported();
+  decoder.op.flow = Flow::Collective;
+  decoder.op.run = run;
+  decoder.op.cost = kCollectiveCost;
+  decoder.op.dataflow = Dataflow::Opaque;
+  decoder.add_input(decoder.operand(decoder.operand_count() - 1), Type::B32);
+}
+
+// "d" or "d|p".
+void add_result_and_flag(Decoder& decoder) {
+  const ptx::Operand& result = decoder.operand(0);
+  const bool is_pair = result.form == ptx::Operand::Form::Pair;
+  decoder.add_output(is_pair ? result.elements[0] : result, Type::B32);
+  if (is_pair) decoder.add_output(result.elements[1], Type::Pred);
+}
+
+enum ShuffleMode : std::uint32_t { kUp, kDown, kButterfly, kIndex };
+
+// The lane to read from, or -1 if that would be outside the lane's segment of the warp.
+int shuffle_source(const Op& op, const Step& step, int lane) {
+  const int distance = step.get<int>(op.in[2], lane) & 31;
+  const int bounds = step.get<int>(op.in[3], lane);
+  const int segment_bits = bounds >> 8 & 31;
+  const int segment_start = lane & segment_bits;
+  const int limit = segment_start | (bounds & 31 & ~segment_bits);
+  if (op.mode == kUp) return lane - distance >= limit ? lane - distance : -1;
+  int source = segment_start | (distance & ~segment_bits);
+  if (op.mode == kDown) source = lane + distance;
+  if (op.mode == kButterfly) source = lane ^ distance;
+  return source <= limit ? source : -1;
+}
+
+void shuffle(const Op& op, Step& step) {
+  const Exchange& exchange = *step.exchange;
+  Row<int> sources{};
+  Row<std::uint32_t> results{};
+  LaneMask in_range = 0;
+  LaneMask read_from = 0;
+  for (const int lane : EachLane(step.lanes)) {
+    const int source = shuffle_source(op, step, lane);
+    if (source >= 0) in_range |= lane_bit(lane);
+    sources[lane] = source >= 0 ? source : lane;
+    read_from |= lane_bit(sources[lane]);
+    results[lane] = static_cast<std::uint32_t>(exchange.values[sources[lane]]);
+  }
+  if (step.warp->traced || (read_from & ~exchange.present) != 0) {
+    step.grid->announce(&Observer::shuffled, op, step, sources);
+  }
+  step.set_row(op.out[0], results, step.lanes);
+  if (op.out_count > 1) step.set_predicate(op.out[1], in_range);
+}
+
+void decode_shuffle(Decoder& decoder) {
+  make_collective(decoder, shuffle);
+  decoder.op.mode = decoder.require_one_of({"up", "down", "bfly", "idx"});
+  decoder.op.dataflow = Dataflow::Shuffle;
+  decoder.take("b32");
+  add_result_and_flag(decoder);
+  for (std::size_t i = 1; i <= 3; ++i) {
+    decoder.add_input(decoder.operand(i), Type::B32);
+  }
+}
+
+LaneMask lanes_offering(const Exchange& exchange, std::uint64_t value) {
+  return exchange.present & exchange.named &
+         lanes_where([&](int lane) { return exchange.values[lane] == value; });
+}
+
+enum VoteMode : std::uint32_t { kAll, kAny, kUniform, kBallot };
+
+void vote(const Op& op, Step& step) {
+  const LaneMask yes = lanes_offering(*step.exchange, 1);
+  const LaneMask no = lanes_offering(*step.exchange, 0);
+  const std::array<LaneMask, 4> results = {no == 0, yes != 0, yes == 0 || no == 0, yes};
+  step.fill(op.out[0], results[op.mode]);
+}
+
+void decode_vote(Decoder& decoder) {
+  make_collective(decoder, vote);
+  decoder.op.mode = decoder.require_one_of({"all", "any", "uni", "ballot"});
+  decoder.add_output(decoder.operand(0), decoder.take_type());
+  decoder.add_input(decoder.operand(1), Type::Pred);
+}
+
+void match(const Op& op, Step& step) {
+  const Exchange& exchange = *step.exchange;
+  for (const int lane : EachLane(step.lanes)) {
+    LaneMask same = lanes_offering(exchange, exchange.values[lane]);
+    if (op.mode == kAll && same != (exchange.present & exchange.named)) same = 0;
+    for (const Register& output : op.outputs()) {
+      step.set_bits(output, lane, same);
+    }
+  }
+}
+
+void decode_match(Decoder& decoder) {
+  make_collective(decoder, match);
+  decoder.op.mode = decoder.require_one_of({"all", "any"});
+  add_result_and_flag(decoder);
+  decoder.add_input(decoder.operand(1), decoder.take_type());
+}
+
+void active_mask(const Op& op, Step& step) { step.fill(op.out[0], step.lanes); }
+
+void decode_active_mask(Decoder& decoder) {
+  decoder.set_operands(decoder.take_type(), {});
+  decoder.op.run = active_mask;
+}
+
+void sync_warp(const Op& /*op*/, Step& step) {
+  step.grid->announce(&Observer::warp_synced, *step.warp, step.exchange->present);
+}
+
+void decode_barrier(Decoder& decoder) {
+  if (decoder.take("warp")) {
+    make_collective(decoder, sync_warp);
+    return;
+  }
+  Op& op = decoder.op;
+  op.flow = Flow::Barrier;
+  op.cost = 10;
+  op.dataflow = Dataflow::Opaque;
+  decoder.take("cta");
+  if (decoder.take("aligned") || decoder.opcode() == "bar") op.mode |= kBarrierAligned;
+  const bool reduces = decoder.take("red");
+  if (reduces) {
+    op.mode |= kBarrierCount << decoder.require_one_of({"popc", "and", "or"});
+    decoder.add_output(decoder.operand(0), decoder.take_type());
+  } else if (decoder.require_one_of({"sync", "arrive"}) == 1) {
+    op.mode |= kBarrierNoWait;
+  }
+
+  const std::size_t number = reduces ? 1 : 0;
+  const bool has_count = decoder.operand_count() == (reduces ? 4 : 2);
+  decoder.add_input(decoder.operand(number), Type::U32);
+  if (has_count) {
+    decoder.add_input(decoder.operand(number + 1), Type::U32);
+  } else {
+    decoder.add_input(decoder.builder().constant(0, 4));
+  }
+  if (reduces) decoder.add_input(decoder.operand(decoder.operand_count() - 1), Type::Pred);
+}
+
+constexpr auto kOpcodes = std::to_array<Opcode>({
+    {"shfl", decode_shuffle},
+    {"vote", decode_vote},
+    {"match", decode_match},
+    {"activemask", decode_active_mask},
+    {"bar", decode_barrier},
+    {"barrier", decode_barrier},
+});
+
+}  // namespace
+
+std::span<const Opcode> warp_opcodes() { return kOpcodes; }
+
+}  // namespace cudalabs::sim

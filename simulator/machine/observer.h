@@ -1,0 +1,54 @@
+// The events that the machine announces while it runs a kernel. Each check overrides a few.
+#pragma once
+
+#include "machine/access.h"
+#include "machine/block.h"
+
+namespace cudalabs::sim {
+
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  virtual void block_started(const Block& /*block*/) {}
+  // The events that follow are this block's. Also announced straight after block_started.
+  virtual void block_resumed(const Block& /*block*/) {}
+  virtual void block_finished(const Block& /*block*/) {}
+  virtual void threads_exited(const Warp& /*warp*/, const Strand& /*strand*/) {}
+
+  // Before the data moves. Being the commonest event, it goes only to those who ask for it.
+  [[nodiscard]] virtual bool watches_accesses() const { return false; }
+  virtual void accessed(const Access& /*access*/) {}
+  virtual void bad_access(const BadAccess& /*bad*/) {}
+
+  virtual void barrier_released(const Block& /*block*/, const Barrier& /*barrier*/) {}
+  // The threads of the block all wait, at barriers that cannot complete.
+  virtual void deadlocked(const Block& /*block*/) {}
+  // Before a collective op; step.exchange says who is there.
+  virtual void lanes_gathered(const Op& /*op*/, const Step& /*step*/) {}
+  virtual void warp_synced(const Warp& /*warp*/, LaneMask /*lanes*/) {}
+  virtual void fenced(const Op& /*op*/, const Step& /*step*/) {}
+
+  // Now and then, at a branch that goes round a loop.
+  virtual void checkpoint(const Op& /*branch*/, const Step& /*step*/) {}
+
+  // A shuffle reads from `sources`. Announced if the warp is traced or a source is not there.
+  virtual void shuffled(const Op& /*op*/, const Step& /*step*/, const Row<int>& /*sources*/) {}
+
+  // The rest are announced only for a warp whose `traced` flag an observer has set.
+
+  // Before every op. `arriving` also has the lanes that the op's guard turns off.
+  virtual void op_traced(const Op& /*op*/, const Step& /*step*/, LaneMask /*arriving*/) {}
+  virtual void private_accessed(const Op& /*op*/, const Step& /*step*/, const std::byte* /*base*/,
+                                const Pattern& /*pattern*/) {}
+  virtual void private_copied(const std::byte* /*to*/, const std::byte* /*from*/,
+                              std::size_t /*bytes*/) {}
+  virtual void printed(const Op& /*op*/, const Step& /*step*/, int /*lane*/,
+                       const std::byte* /*argument*/) {}
+  virtual void frame_ended(const Frame& /*frame*/) {}
+};
+
+}  // namespace cudalabs::sim

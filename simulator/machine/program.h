@@ -1,0 +1,78 @@
+// A kernel and the functions that it can call, decoded and ready to run.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "machine/address_map.h"
+#include "machine/op.h"
+
+namespace cudalabs::sim {
+
+// A parameter's place in a kernel's arguments, or in one lane's private memory.
+struct Slot {
+  std::uint32_t offset = 0;
+  std::uint32_t bytes = 0;
+};
+
+struct CallSite {
+  Address callee = 0;  // 0 if it is in a register
+  std::vector<Slot> arguments;
+  std::vector<Slot> results;
+};
+
+struct Constant {
+  Register place;
+  std::uint64_t bits = 0;
+};
+
+// One decoded function.
+struct Routine {
+  std::size_t index = 0;
+  std::vector<Op> ops;
+  std::uint32_t register_bytes = 0;
+  std::vector<Constant> constants;
+
+  // A lane's private memory holds the local variables, and then all parameters of calls.
+  std::uint32_t local_bytes = 0;
+  std::uint32_t private_bytes = 0;
+  std::vector<Slot> parameters;
+  std::vector<Slot> results;
+
+  std::vector<CallSite> calls;
+  std::vector<std::vector<std::uint32_t>> switch_tables;
+  std::vector<std::string> unsupported_features;
+  std::deque<Site> sites;
+};
+
+struct SharedArray {
+  std::string name;
+  std::uint64_t bytes = 0;
+  bool is_dynamic = false;
+  std::uint64_t packed_offset = 0;  // where it would be if there were no gaps between arrays
+};
+
+struct Program {
+  [[nodiscard]] const Routine& kernel() const { return routines.front(); }
+
+  // The packed offset keeps the array in the banks that it would have on a GPU.
+  [[nodiscard]] Address shared_address(std::size_t array) const {
+    return (array + 1) * kSharedStride + shared_arrays[array].packed_offset;
+  }
+
+  std::string name;  // demangled
+  int target = 0;
+  std::uint64_t max_threads = 0;
+  std::vector<Slot> parameters;
+  std::uint32_t parameter_bytes = 0;
+  Address parameter_address = 0;
+  std::vector<SharedArray> shared_arrays;
+  std::uint64_t static_shared_bytes = 0;
+  std::deque<Routine> routines;
+  std::map<Address, const Routine*> routine_at;
+  std::vector<const Op*> ops;  // by Op::index
+};
+
+}  // namespace cudalabs::sim

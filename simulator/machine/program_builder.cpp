@@ -1,0 +1,91 @@
+#include "machine/program_builder.h"
+
+#include <algorithm>
+
+#include "machine/flow_analysis.h"
+#include "machine/routine_builder.h"
+#include "report/text.h"
+#include "report/unsupported.h"
+
+namespace cudalabs::sim {
+namespace {
+
+// A GPU allows a thread 512 KiB.
+constexpr std::uint64_t kMaxPrivateBytes = std::uint64_t{1} << 22;
+
+// ptxas decides where arrays go. Assuming the best avoids calling a float4 access misaligned.
+constexpr std::uint64_t kSharedAlignment = 16;
+
+}  // namespace
+
+Slot place(const ptx::Variable& variable, std::uint32_t& end) {
+  const std::uint64_t offset = round_up(end, variable.alignment);
+  if (offset + variable.bytes > kMaxPrivateBytes) {
+    throw Unsupported(text("a thread with more than ", kMaxPrivateBytes, " bytes of its own"));
+  }
+  end = static_cast<std::uint32_t>(offset + variable.bytes);
+  return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(variable.bytes)};
+}
+
+ProgramBuilder::ProgramBuilder(const Image& image, Program& program, const ptx::Function& kernel)
+    : image_(image), program_(program) {
+  program.name = function_name(kernel.name);
+  program.max_threads = kernel.max_threads;
+  for (const ptx::Variable& parameter : kernel.parameters) {
+    program.parameters.push_back(place(parameter, program.parameter_bytes));
+  }
+  // The compiler may read a structure's last bytes with a load that is wider than they are.
+  program.parameter_bytes = round_up(program.parameter_bytes, 16);
+}
+
+void ProgramBuilder::decode(const Symbol& kernel) {
+  program_.target = kernel.module->target;
+  include(kernel);
+  // Decoding a function adds those that it calls to the list.
+  while (program_.routines.size() < functions_.size()) {
+    const Symbol& function = *functions_[program_.routines.size()];
+    Routine& routine = program_.routines.emplace_back();
+    routine.index = program_.routines.size() - 1;
+    RoutineBuilder(*this, function, routine).build();
+    analyse_flow(routine);
+    program_.routine_at[function.address] = &routine;
+    for (Op& op : routine.ops) {
+      op.index = static_cast<std::uint32_t>(program_.ops.size());
+      program_.ops.push_back(&op);
+    }
+  }
+}
+
+void ProgramBuilder::include(const Symbol& function) {
+  if (included_.insert(&function).second) functions_.push_back(&function);
+}
+
+void ProgramBuilder::include_pointer_targets() {
+  if (std::exchange(has_pointer_targets_, true)) return;
+  for (const Symbol* function : image_.functions_with_address_taken()) {
+    include(*function);
+  }
+}
+
+Address ProgramBuilder::shared_address(const ptx::Variable& variable) {
+  // Every `extern __shared__` array is another name for the same memory.
+  const bool is_dynamic = variable.is_extern;
+  const auto [entry, is_new] =
+      shared_arrays_.try_emplace(is_dynamic ? nullptr : &variable, program_.shared_arrays.size());
+  if (is_new) {
+    SharedArray array{variable.name, variable.bytes, is_dynamic};
+    if (!is_dynamic) {
+      const std::uint64_t alignment = std::max(variable.alignment, kSharedAlignment);
+      const std::uint64_t packed = round_up(program_.static_shared_bytes, variable.alignment);
+      array.packed_offset = round_up(packed, alignment);
+      program_.static_shared_bytes = packed + variable.bytes;
+    }
+    program_.shared_arrays.push_back(array);
+  }
+  if (entry->second >= kMaxSharedArrays) {
+    throw Unsupported(text("more than ", kMaxSharedArrays, " shared arrays in one kernel"));
+  }
+  return program_.shared_address(entry->second);
+}
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,39 @@
+// Gathers a kernel, the functions that it reaches and their shared arrays into a Program.
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "machine/image.h"
+#include "machine/program.h"
+
+namespace cudalabs::sim {
+
+// Places `variable` at `end`, aligned, and moves `end` past it.
+Slot place(const ptx::Variable& variable, std::uint32_t& end);
+
+class ProgramBuilder {
+ public:
+  // Lays out the kernel's parameters. The caller gives them an address before it calls decode().
+  ProgramBuilder(const Image& image, Program& program, const ptx::Function& kernel);
+
+  void decode(const Symbol& kernel);
+
+  // For the builders of routines.
+  [[nodiscard]] const Image& image() const { return image_; }
+  [[nodiscard]] const Program& program() const { return program_; }
+  Address shared_address(const ptx::Variable& variable);
+  void include(const Symbol& function);
+  void include_pointer_targets();
+
+ private:
+  const Image& image_;
+  Program& program_;
+  std::vector<const Symbol*> functions_;
+  std::set<const Symbol*> included_;
+  bool has_pointer_targets_ = false;
+  std::map<const ptx::Variable*, std::size_t> shared_arrays_;
+};
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cudalabs/activity.h"
+#include "cudalabs/finding.h"
+
+namespace cudalabs::sim {
+
+// The text of the file that --report asks for. docs/simulator.md gives the format.
+std::string json_report(const std::vector<Finding>& findings, const std::vector<Launch>& launches,
+                        const std::vector<Copy>& copies);
+
+}  // namespace cudalabs::sim
