@@ -58,8 +58,8 @@ struct BadAccess {
   Problem problem;
   Address address;
   const Buffer* buffer = nullptr;  // the one that was probably meant
-  std::int64_t local_offset = 0;   // these two are for OutsideLocalMemory
-  std::uint32_t local_bytes = 0;
+  std::int64_t offset = 0;         // in that buffer, or else in the local memory
+  std::uint64_t region_bytes = 0;
 };
 
 // The handler of every load, store and atomic that takes an address.

@@ -88,7 +88,7 @@ void reject_access(const Op& op, const Step& step, int lane, Address address, co
   const Problem problem = problem_with(op, address, region);
   const BadAccess bad{op, step, lane, problem, address, region.buffer,
                       static_cast<std::int64_t>(address - region.begin),
-                      static_cast<std::uint32_t>(region.size)};
+                      region.size};
   step.grid->announce(&Observer::bad_access, bad);
   step.grid->set_fault(fault_on_gpu(step, problem, address, region));
 }

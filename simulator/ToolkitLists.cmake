@@ -1,0 +1,55 @@
+# Lists that come from the installed toolkit's headers, so that they fit whichever version it is.
+
+# Writes the entries of a table of cudaError_t's names.
+function(cudalabs_write_error_names include_dir output)
+  file(STRINGS "${include_dir}/driver_types.h" lines REGEX "^ +cuda(Success|Error[A-Za-z0-9]+) += +[0-9]+")
+  set(entries "")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "(cuda[A-Za-z0-9]+) += +([0-9]+)")
+      string(APPEND entries "{${CMAKE_MATCH_2}, \"${CMAKE_MATCH_1}\"},\n")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT "${output}" CONTENT "${entries}")
+endfunction()
+
+# Appends to `names` the functions that start with `prefix` in the headers that match the patterns.
+function(cudalabs_list_functions include_dir prefix)
+  list(TRANSFORM ARGN PREPEND "${include_dir}/")
+  file(GLOB headers ${ARGN})
+  foreach(header IN LISTS headers)
+    file(READ "${header}" text)
+    string(REGEX MATCHALL "(API|define +${prefix}[A-Za-z0-9_]+)[ \n(_A-Z]+${prefix}[A-Z][A-Za-z0-9_]*" found "${text}")
+    list(TRANSFORM found REPLACE "^.*[ \n(]" "")
+    list(APPEND names ${found})
+  endforeach()
+  set(names "${names}" PARENT_SCOPE)
+endfunction()
+
+# Writes a stand-in for every function of the runtime, the driver and NVIDIA's libraries. A program
+# that calls one still links, and is told which feature the simulator lacks, and on which line. The
+# stand-ins are weak, so the functions that the simulator does have replace them.
+function(cudalabs_write_missing_functions include_dir output)
+  set(names "")
+  cudalabs_list_functions("${include_dir}" cuda cuda_runtime_api.h)
+  set(per_thread ${names} __cudaLaunchKernel)
+  list(FILTER per_thread INCLUDE REGEX "Mem|Stream|Launch|Event")
+  foreach(name IN LISTS per_thread)
+    list(APPEND names ${name}_ptsz ${name}_ptds)
+  endforeach()
+  cudalabs_list_functions("${include_dir}" cu cuda.h)
+  cudalabs_list_functions("${include_dir}" cublas cublas_api.h cublasLt.h)
+  cudalabs_list_functions("${include_dir}" cufft cufft.h cufftXt.h)
+  cudalabs_list_functions("${include_dir}" curand curand.h)
+  cudalabs_list_functions("${include_dir}" cusparse cusparse.h)
+  cudalabs_list_functions("${include_dir}" cusolver cusolverDn.h cusolverSp.h)
+  cudalabs_list_functions("${include_dir}" cudnn cudnn*.h)
+  list(REMOVE_DUPLICATES names)
+  list(TRANSFORM names REPLACE ".+" "MISSING(\\0)")
+  list(JOIN names "\n" stand_ins)
+  file(CONFIGURE OUTPUT "${output}" CONTENT [[
+extern "C" void cudalabs_missing_function(const char* name);
+#define MISSING(name) \
+  extern "C" __attribute__((weak)) void name() { cudalabs_missing_function(#name); }
+${stand_ins}
+]])
+endfunction()

@@ -1,0 +1,92 @@
+#include "checks/barrier_check.h"
+
+#include "checks/wording.h"
+#include "report/text.h"
+
+namespace cudalabs::sim {
+namespace {
+
+const Site& site_of(const Strand& strand) { return strand.frame->user_site(*strand.op); }
+
+// The compiler may copy a barrier, so two ops can be one and the same __syncthreads in the source.
+bool are_at_same_barrier(const Strand& one, const Strand& other) {
+  const Frame* frames[] = {one.frame, other.frame};
+  const Op* ops[] = {one.op, other.op};
+  while (ops[0] != nullptr && ops[1] != nullptr) {
+    if (ops[0]->site->path != ops[1]->site->path) return false;
+    for (const int i : {0, 1}) {
+      ops[i] = frames[i]->call;
+      frames[i] = frames[i]->caller;
+    }
+  }
+  return ops[0] == ops[1];
+}
+
+std::string first_thread(const Grid& grid, const Warp& warp, LaneMask lanes) {
+  return thread_name(grid, warp.block->index, warp.thread(first_lane(lanes)));
+}
+
+}  // namespace
+
+void BarrierCheck::block_started(const Block& block) {
+  if (block.slot >= exits_.size()) exits_.resize(block.slot + 1);
+  exits_[block.slot].clear();
+}
+
+void BarrierCheck::threads_exited(const Warp& warp, const Strand& strand) {
+  // Every return shares the kernel's last instruction. The branch that led there has the line.
+  const Op& op = strand.last_fork != nullptr ? *strand.last_fork : *strand.op;
+  exits_[warp.block->slot].push_back({&warp, strand.lanes, &strand.frame->user_site(op)});
+}
+
+void BarrierCheck::barrier_released(const Block& block, const Barrier& barrier) {
+  // Threads that a failed assertion has ended are not a second mistake.
+  if (barrier.expected != 0 || grid_.fault() == Fault::Assert) return;
+  const Barrier::Arrival& first = barrier.arrivals.front();
+  if ((first.strand.op->mode & kBarrierAligned) != 0) {
+    for (const Barrier::Arrival& arrival : barrier.arrivals) {
+      if (are_at_same_barrier(first.strand, arrival.strand)) continue;
+      report_apart(first, arrival, "");
+    }
+  }
+  if (!exits_[block.slot].empty()) report_early_exits(block, first);
+}
+
+void BarrierCheck::deadlocked(const Block& block) {
+  std::vector<const Barrier::Arrival*> waiting;
+  for (const Barrier& barrier : block.barriers) {
+    if (!barrier.arrivals.empty()) waiting.push_back(&barrier.arrivals.front());
+  }
+  if (!waiting.empty()) report_apart(*waiting.front(), *waiting.back(), ", so both wait for ever");
+}
+
+void BarrierCheck::report_apart(const Barrier::Arrival& one, const Barrier::Arrival& other,
+                                std::string_view outcome) {
+  auto* entry = findings_.add(Kind::BarrierDivergence, site_of(other.strand), *other.warp,
+                              other.strand.lanes, &site_of(one.strand));
+  if (entry == nullptr) return;
+  const std::string elsewhere = first_thread(grid_, *one.warp, one.strand.lanes);
+  entry->finding.message = text(first_thread(grid_, *other.warp, other.strand.lanes),
+                                " waits at this barrier while ", elsewhere, " waits at another", outcome);
+  entry->finding.notes.push_back({site_of(one.strand).line, elsewhere + " waits here"});
+  entry->advice =
+      "All the threads of a block must reach the same __syncthreads(). Move it out of the branch "
+      "or loop that only some of them take.";
+}
+
+void BarrierCheck::report_early_exits(const Block& block, const Barrier::Arrival& waiting) {
+  for (const Exit& exit : exits_[block.slot]) {
+    if (waiting.strand.frame->in_library(*waiting.strand.op) && exit.site->in_library) continue;
+    auto* entry = findings_.add(Kind::BarrierDivergence, site_of(waiting.strand), *exit.warp, exit.lanes);
+    if (entry == nullptr) continue;
+    entry->finding.severity = Severity::Warning;
+    entry->finding.message = first_thread(grid_, *exit.warp, exit.lanes) + " ends without reaching this barrier";
+    if (exit.site->line.line != 0) entry->finding.notes.push_back({exit.site->line, "it leaves from here"});
+    entry->advice =
+        "Current GPUs do not wait for a thread that has ended, but it skips its share of the work, "
+        "such as filling a shared tile. Keep every thread until the last barrier, and guard the work instead.";
+  }
+  exits_[block.slot].clear();
+}
+
+}  // namespace cudalabs::sim

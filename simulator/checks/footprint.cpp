@@ -1,0 +1,73 @@
+#include "checks/footprint.h"
+
+#include <algorithm>
+
+namespace cudalabs::sim {
+namespace {
+
+constexpr std::array kKinds = {AccessKind::Store, AccessKind::Atomic, AccessKind::Load};
+
+bool conflict(AccessKind one, AccessKind other) { return one != other || one == AccessKind::Store; }
+
+std::size_t index_of(AccessKind kind) { return static_cast<std::size_t>(kind); }
+
+}  // namespace
+
+void Footprint::add(const Touch& touch, std::uint64_t bytes) {
+  const Address end = touch.address + bytes;
+  for (Address address = touch.address; address < end;) {
+    Bytes& page = pages_[index_of(touch.kind)][address / kPageBytes];
+    if (page.site == nullptr) page.site = touch.site;
+    const Address page_end = std::min(end, round_up(address + 1, kPageBytes));
+    while (address < page_end) {
+      const std::uint64_t length = std::min(page_end - address, 64 - address % 64);
+      page.bits[address % kPageBytes / 64] |= ~std::uint64_t{0} >> (64 - length) << (address % 64);
+      address += length;
+    }
+  }
+}
+
+std::optional<std::pair<Footprint::Touch, Footprint::Touch>> Footprint::conflict_with(const Footprint& other) const {
+  for (const AccessKind kind : kKinds) {
+    for (const AccessKind other_kind : kKinds) {
+      const Pages& mine = pages_[index_of(kind)];
+      const Pages& theirs = other.pages_[index_of(other_kind)];
+      if (!conflict(kind, other_kind) || theirs.empty()) continue;
+      const auto last = mine.upper_bound(theirs.rbegin()->first);
+      for (auto page = mine.lower_bound(theirs.begin()->first); page != last; ++page) {
+        const auto same = theirs.find(page->first);
+        for (std::size_t word = 0; same != theirs.end() && word < kPageBytes / 64; ++word) {
+          const std::uint64_t both = page->second.bits[word] & same->second.bits[word];
+          if (both == 0) continue;
+          const Address address = page->first * kPageBytes + word * 64 + std::countr_zero(both);
+          return std::pair{Touch{address, kind, page->second.site}, Touch{address, other_kind, same->second.site}};
+        }
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Footprint::Touch> Footprint::conflict_with(Address address, AccessKind kind) const {
+  Footprint one_byte;
+  one_byte.add({address, kind, nullptr}, 1);
+  const auto found = conflict_with(one_byte);
+  return found ? std::optional(found->first) : std::nullopt;
+}
+
+void FootprintRecorder::accessed(const Access& access) {
+  const Buffer& buffer = access.buffer;
+  if (buffer.is_shared() || buffer.kind == BufferKind::Internal) return;
+  const MemoryDetails& memory = access.op.memory;
+  const AccessKind kind = memory.is_atomic ? AccessKind::Atomic : memory.kind;
+  const Site* site = &access.step.frame->user_site(access.op);
+  if (access.pattern->is_consecutive) {
+    footprint_.add({buffer.address + access.first_byte(), kind, site}, access.span());
+    return;
+  }
+  for (const int lane : EachLane(access.lanes())) {
+    footprint_.add({buffer.address + access.offset_of(lane), kind, site}, memory.bytes);
+  }
+}
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,51 @@
+// The bytes that one launch or copy has touched, for comparing it with work that has no order with it.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+
+#include "machine/observer.h"
+
+namespace cudalabs::sim {
+
+class Footprint {
+ public:
+  static constexpr std::uint64_t kPageBytes = 4096;
+
+  struct Touch {
+    Address address;
+    AccessKind kind;
+    const Site* site;  // in the kernel; null for a copy
+  };
+
+  void add(const Touch& touch, std::uint64_t bytes);
+
+  // A byte that the two cannot both touch at once: this one's touch, and then the other's.
+  [[nodiscard]] std::optional<std::pair<Touch, Touch>> conflict_with(const Footprint& other) const;
+
+  // A touch that conflicts with an access of `kind` to the byte at `address`.
+  [[nodiscard]] std::optional<Touch> conflict_with(Address address, AccessKind kind) const;
+
+ private:
+  struct Bytes {
+    std::array<std::uint64_t, kPageBytes / 64> bits{};
+    const Site* site = nullptr;
+  };
+  using Pages = std::map<std::uint64_t, Bytes>;
+
+  std::array<Pages, 3> pages_;  // by AccessKind
+};
+
+class FootprintRecorder : public Observer {
+ public:
+  explicit FootprintRecorder(Footprint& footprint) : footprint_(footprint) {}
+
+  [[nodiscard]] bool watches_accesses() const override { return true; }
+  void accessed(const Access& access) override;
+
+ private:
+  Footprint& footprint_;
+};
+
+}  // namespace cudalabs::sim

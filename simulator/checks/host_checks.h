@@ -1,0 +1,42 @@
+// Judges the arguments of runtime calls. Each function gives the finding, if there is one, without
+// its own line: the runtime adds that of the call.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "cudalabs/finding.h"
+#include "cudalabs/profile.h"
+#include "machine/grid.h"
+
+namespace cudalabs::sim {
+
+// The destination or the source of a copy, or the target of a memset.
+struct CopyEnd {
+  std::string_view role;  // "destination" or "source"
+  Address address;
+  std::uint64_t bytes;
+  bool must_be_on_device;
+};
+
+std::optional<Finding> check_copy_end(DeviceMemory& memory, std::string_view call, const CopyEnd& end);
+
+// `frees_host_memory` is for cudaFreeHost.
+std::optional<Finding> check_free(DeviceMemory& memory, Address address, bool frees_host_memory);
+
+std::optional<Finding> check_launch_shape(const Program& program, const LaunchShape& shape,
+                                          const DeviceProfile& device);
+std::optional<Finding> check_launch_resources(const Program& program, const LaunchShape& shape,
+                                              std::size_t max_dynamic_shared_bytes);
+
+// Whether the program itself must free the buffer.
+bool is_allocation(const Buffer& buffer);
+
+// One finding, with its line, for each place that allocated what is still live.
+std::vector<Finding> check_leaks(DeviceMemory& memory);
+
+// Why host code faulted at `address`, if it is one that the simulator handed out.
+std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address);
+
+}  // namespace cudalabs::sim

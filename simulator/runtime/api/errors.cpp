@@ -1,0 +1,70 @@
+// The last error, and the names and descriptions of errors.
+#include "runtime/runtime.h"
+
+using namespace cudalabs::sim;
+
+namespace {
+
+struct ErrorText {
+  int code;
+  const char* text;
+};
+
+constexpr ErrorText kNames[] = {
+#include "error_names.inc"  // CMake lists them from the toolkit's driver_types.h
+};
+
+// NVIDIA's wording, since programs print it and learners search for it.
+constexpr ErrorText kDescriptions[] = {
+    {cudaSuccess, "no error"},
+    {cudaErrorInvalidValue, "invalid argument"},
+    {cudaErrorMemoryAllocation, "out of memory"},
+    {cudaErrorInitializationError, "initialization error"},
+    {cudaErrorInvalidConfiguration, "invalid configuration argument"},
+    {cudaErrorInvalidPitchValue, "invalid pitch argument"},
+    {cudaErrorInvalidSymbol, "invalid device symbol"},
+    {cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
+    {cudaErrorInsufficientDriver, "CUDA driver version is insufficient for CUDA runtime version"},
+    {cudaErrorInvalidDeviceFunction, "invalid device function"},
+    {cudaErrorNoDevice, "no CUDA-capable device is detected"},
+    {cudaErrorInvalidDevice, "invalid device ordinal"},
+    {cudaErrorNoKernelImageForDevice, "no kernel image is available for execution on the device"},
+    {cudaErrorUnsupportedPtxVersion, "the provided PTX was compiled with an unsupported toolchain."},
+    {cudaErrorInvalidResourceHandle, "invalid resource handle"},
+    {cudaErrorNotReady, "device not ready"},
+    {cudaErrorIllegalAddress, "an illegal memory access was encountered"},
+    {cudaErrorLaunchOutOfResources, "too many resources requested for launch"},
+    {cudaErrorLaunchTimeout, "the launch timed out and was terminated"},
+    {cudaErrorAssert, "device-side assert triggered"},
+    {cudaErrorHostMemoryAlreadyRegistered, "part or all of the requested memory range is already mapped"},
+    {cudaErrorHostMemoryNotRegistered, "pointer does not correspond to a registered memory region"},
+    {cudaErrorMisalignedAddress, "misaligned address"},
+    {cudaErrorLaunchFailure, "unspecified launch failure"},
+    {cudaErrorNotSupported, "operation not supported"},
+    {cudaErrorUnknown, "unknown error"},
+};
+
+const char* look_up(std::span<const ErrorText> table, cudaError_t error, const char* fallback) {
+  const auto found = std::ranges::find(table, error, &ErrorText::code);
+  return found != table.end() ? found->text : fallback;
+}
+
+cudaError_t last_error(bool clears) {
+  Runtime& runtime = Runtime::get();
+  const std::lock_guard lock(runtime.mutex);
+  if (runtime.machine_status() != cudaSuccess) return runtime.machine_status();
+  const cudaError_t error = runtime.thread().last_error;
+  if (clears) runtime.thread().last_error = cudaSuccess;
+  return error != cudaSuccess ? error : runtime.device().sticky_error;
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaGetLastError() { return last_error(true); }
+cudaError_t cudaPeekAtLastError() { return last_error(false); }
+const char* cudaGetErrorName(cudaError_t error) { return look_up(kNames, error, "unrecognized error code"); }
+const char* cudaGetErrorString(cudaError_t error) { return look_up(kDescriptions, error, cudaGetErrorName(error)); }
+
+}  // extern "C"

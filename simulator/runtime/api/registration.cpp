@@ -1,0 +1,73 @@
+// The functions that nvcc's generated start-up code calls. crt/host_runtime.h declares them.
+#include "runtime/runtime.h"
+
+using namespace cudalabs::sim;
+
+namespace {
+
+struct FatbinWrapper {
+  int magic;
+  int version;
+  const char* fatbin;
+};
+
+Modules::Source& source_of(void** handle) { return *reinterpret_cast<Modules::Source*>(handle); }
+
+void** add_source(void* wrapper, bool is_relocatable) {
+  Runtime& runtime = Runtime::get();
+  const std::lock_guard lock(runtime.mutex);
+  return reinterpret_cast<void**>(&runtime.modules.add(static_cast<FatbinWrapper*>(wrapper)->fatbin, is_relocatable));
+}
+
+void add_symbol(void** handle, const void* host_address, const char* name) {
+  Runtime& runtime = Runtime::get();
+  const std::lock_guard lock(runtime.mutex);
+  runtime.modules.add_symbol(source_of(handle), host_address, name);
+}
+
+}  // namespace
+
+extern "C" {
+
+void** __cudaRegisterFatBinary(void* wrapper) { return add_source(wrapper, false); }
+void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
+
+// Work may still be queued at exit, so the code stays.
+void __cudaUnregisterFatBinary(void** /*handle*/) {}
+
+// Stands in for nvcc's device link. An object compiled with -rdc=true calls a function named
+// __cudaRegisterLinkedBinary_<id>, which whoever links it must forward to this.
+void cudalabs_register_relocatable(void (*register_symbols)(void**), void* wrapper, void* /*id*/,
+                                   void (* /*keep*/)(void*)) {
+  register_symbols(add_source(wrapper, true));
+}
+
+void __cudaRegisterFunction(void** handle, const char* stub, char* /*device_function*/, const char* name,
+                            int /*thread_limit*/, uint3* /*thread*/, uint3* /*block*/, dim3* /*block_shape*/,
+                            dim3* /*grid_shape*/, int* /*warp_size*/) {
+  add_symbol(handle, stub, name);
+}
+
+void __cudaRegisterVar(void** handle, char* stand_in, char* /*device_address*/, const char* name, int /*is_extern*/,
+                       size_t /*size*/, int /*is_constant*/, int /*is_global*/) {
+  add_symbol(handle, stand_in, name);
+}
+
+void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/, const char* name,
+                              int /*is_extern*/, size_t /*size*/, int /*is_constant*/, int /*is_global*/) {
+  source_of(handle).managed_pointers.emplace_back(host_pointer, name);
+}
+
+// Called before host code first uses a __managed__ variable.
+char __cudaInitModule(void** handle) {
+  Runtime& runtime = Runtime::get();
+  const std::lock_guard lock(runtime.mutex);
+  try {
+    runtime.modules.bind_managed_variables(source_of(handle));
+  } catch (const Unsupported& unsupported) {
+    runtime.end_as_unsupported(unsupported);
+  }
+  return 1;
+}
+
+}  // extern "C"

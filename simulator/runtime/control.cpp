@@ -1,0 +1,46 @@
+// Implements cudalabs/simulator.h.
+#include <cstring>
+
+#include "checks/host_checks.h"
+#include "cudalabs/simulator.h"
+#include "runtime/runtime.h"
+
+namespace cudalabs::sim {
+namespace {
+
+// Holds the runtime's lock until the end of the statement.
+class Locked {
+ public:
+  Runtime* operator->() const { return &Runtime::get(); }
+
+ private:
+  std::lock_guard<std::recursive_mutex> lock_{Runtime::get().mutex};
+};
+
+}  // namespace
+
+void reset(const MachineProfile& machine) { Locked()->reset(machine); }
+void reset() { reset(Runtime::get().settings.machine); }
+
+void set_finding_handler(std::function<void(const Finding&)> handler) {
+  Locked()->journal.set_handler(std::move(handler));
+}
+
+std::vector<Finding> findings() { return Locked()->journal.findings(); }
+void check_for_leaks() { Locked()->check_for_leaks(); }
+
+std::size_t live_allocations() {
+  const Locked runtime;
+  return std::ranges::count_if(runtime->memory.live_buffers(), [](const Buffer* buffer) { return is_allocation(*buffer); });
+}
+
+std::size_t unfinished_work() { return Locked()->queue.unfinished_count(); }
+std::vector<Launch> launches() { return Locked()->journal.launches(); }
+std::vector<Copy> copies() { return Locked()->journal.copies(); }
+std::vector<std::string> calls() { return Locked()->calls; }
+
+void fail_call(std::size_t index, int status) { Locked()->planned_failures[index] = static_cast<cudaError_t>(status); }
+
+bool is_poison(const void* four_bytes) { return std::memcmp(four_bytes, &kPoison, sizeof kPoison) == 0; }
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,95 @@
+#include "runtime/kernel_run.h"
+
+#include "checks/address_check.h"
+#include "checks/barrier_check.h"
+#include "checks/counting.h"
+#include "checks/endless_loop_check.h"
+#include "checks/warp_mask_check.h"
+
+namespace cudalabs::sim {
+namespace {
+
+cudaError_t status_of(Fault fault) {
+  switch (fault) {
+    case Fault::None: return cudaSuccess;
+    case Fault::IllegalAddress: return cudaErrorIllegalAddress;
+    case Fault::MisalignedAddress: return cudaErrorMisalignedAddress;
+    case Fault::Assert: return cudaErrorAssert;
+    case Fault::Timeout: return cudaErrorLaunchTimeout;
+    case Fault::Trap: break;
+  }
+  return cudaErrorLaunchFailure;
+}
+
+DeviceTraits traits_for(const Runtime& runtime, const KernelLaunch& launch, int ordinal) {
+  const DeviceProfile& device = runtime.machine.devices[ordinal];
+  const int per_sm = blocks_per_sm(device, *launch.program, launch.shape.block.volume(), launch.shape.dynamic_shared_bytes);
+  const auto sm_count = static_cast<std::uint32_t>(std::max(device.sm_count, 1));
+  return {ordinal, sm_count, std::size_t{sm_count} * std::max(per_sm, 1)};
+}
+
+// A kernel of Thrust's or CUB's has no line of the user's, so the launch stands in for it.
+SourceLine or_launch_line(const SourceLine& line, const Work& work) {
+  return line.line != 0 ? line : work.queued_at.user_line();
+}
+
+void publish(Runtime& runtime, LaunchFindings& findings, const Work& work) {
+  for (Finding& finding : findings.finish()) {
+    finding.where = or_launch_line(finding.where, work);
+    runtime.journal.add(std::move(finding));
+  }
+}
+
+}  // namespace
+
+int blocks_per_sm(const DeviceProfile& device, const Program& program, std::uint64_t threads,
+                  std::size_t dynamic_shared_bytes) {
+  if (threads == 0 || threads > static_cast<std::uint64_t>(device.max_threads_per_block)) return 0;
+  const std::size_t reserved = device.major >= 8 ? 1024 : 0;  // the driver's share of each block
+  const std::uint64_t shared = round_up(program.static_shared_bytes + dynamic_shared_bytes + reserved, 128);
+  std::uint64_t blocks = std::min<std::uint64_t>(device.max_blocks_per_sm, device.max_threads_per_sm / round_up(threads, kWarpSize));
+  if (shared != 0) blocks = std::min(blocks, device.shared_bytes_per_sm / shared);
+  return static_cast<int>(blocks);
+}
+
+void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
+  cudaError_t& sticky_error = runtime.devices[work.device].sticky_error;
+  if (sticky_error != cudaSuccess) return;
+
+  Grid grid(*launch.program, launch.shape, launch.arguments, runtime.memory, traits_for(runtime, launch, work.device));
+  LaunchFindings findings;
+  AddressCheck addresses(findings);
+  BarrierCheck barriers(grid, findings);
+  WarpMaskCheck masks(findings);
+  EndlessLoopCheck loops(grid, findings, runtime.settings.loop_budget);
+  Counting counting(grid);
+  FootprintRecorder footprint(work.footprint);
+  for (Observer* check : std::initializer_list<Observer*>{&addresses, &barriers, &masks, &loops, &counting}) {
+    grid.add_observer(*check);
+  }
+  if (work.wants_footprint) grid.add_observer(footprint);
+
+  try {
+    grid.run();
+  } catch (const Unsupported& unsupported) {
+    publish(runtime, findings, work);
+    runtime.end_as_unsupported(Unsupported(unsupported.what(), or_launch_line(unsupported.where(), work)));
+  }
+
+  Launch record{.kernel = launch.program->name,
+                .grid = launch.shape.grid,
+                .block = launch.shape.block,
+                .dynamic_shared_bytes = launch.shape.dynamic_shared_bytes,
+                .device = work.device,
+                .stream = work.stream,
+                .sequence = work.sequence,
+                .printf_calls = grid.output().printf_calls};
+  counting.add_totals(record);
+  runtime.journal.add(std::move(record));
+  publish(runtime, findings, work);
+  // An endless loop's output would bury the finding.
+  if (grid.fault() != Fault::Timeout) work.output = std::move(grid.output());
+  sticky_error = status_of(grid.fault());
+}
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,58 @@
+// The device code that nvcc's start-up code registers, and its images on each device.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "machine/image.h"
+
+namespace cudalabs::sim {
+
+class Modules {
+ public:
+  // One .cu file. Its PTX is not parsed until it is needed.
+  struct Source {
+    const char* fatbin = nullptr;
+    bool is_relocatable = false;
+    std::optional<ptx::Module> module;
+    std::vector<std::pair<void**, std::string>> managed_pointers;
+  };
+
+  explicit Modules(DeviceMemory& memory) : memory_(memory) {}
+
+  Source& add(const char* fatbin, bool is_relocatable);
+
+  // The host names a kernel by the address of its stub, and a variable by that of a stand-in.
+  void add_symbol(Source& source, const void* host_address, std::string name);
+
+  // Points the host at the source's __managed__ variables.
+  void bind_managed_variables(Source& source);
+
+  // Null if `host_address` names no such thing.
+  const Program* find_kernel(const void* host_address, int device);
+  Buffer* find_variable(const void* host_address, int device);
+
+  // After a reset has freed the device's variables.
+  void unload(int device);
+
+ private:
+  struct Name {
+    Source* source;
+    std::string name;
+  };
+
+  Image& image_of(Source& source, int device);
+  const Symbol* find(const Name& name, int device);
+
+  DeviceMemory& memory_;
+  std::deque<Source> sources_;
+  std::map<const void*, Name> names_;
+  // All relocatable sources share an image, which is filed under null.
+  std::map<std::pair<int, const Source*>, std::unique_ptr<Image>> images_;
+  Image::ManagedVariables managed_variables_;
+};
+
+}  // namespace cudalabs::sim

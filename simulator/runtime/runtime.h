@@ -1,0 +1,135 @@
+// The state behind the CUDA runtime's functions, and what every one of them does first and last.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "report/journal.h"
+#include "report/unsupported.h"
+#include "runtime/modules.h"
+#include "runtime/settings.h"
+#include "runtime/work_queue.h"
+
+namespace cudalabs::sim {
+
+struct Device {
+  cudaError_t sticky_error = cudaSuccess;  // from a kernel's fault; only a reset clears it
+  unsigned flags = 0;
+  std::map<const Program*, std::size_t> dynamic_shared_limits;  // from cudaFuncSetAttribute
+  std::map<cudaLimit, std::size_t> limits;
+};
+
+struct Event {
+  bool keeps_time = true;
+  Frontier frontier;
+  std::shared_ptr<std::chrono::steady_clock::time_point> time;  // null until it is recorded
+};
+
+// What the runtime keeps for each host thread.
+struct HostThread {
+  int device = 0;
+  cudaError_t last_error = cudaSuccess;
+  int own_stream = 0;  // cudaStreamPerThread, once it has been used
+  std::uint64_t generation = 0;
+};
+
+// What must be in order before a call does anything.
+enum class Needs : std::uint8_t { Nothing, Device, HealthyDevice };
+
+class Runtime {
+ public:
+  // Never destroyed: static destructors may still call the runtime.
+  static Runtime& get();
+
+  void reset(const MachineProfile& new_machine);
+  void reset_device(int ordinal);
+
+  HostThread& thread() const;
+  Device& device() { return devices[thread().device]; }
+  [[nodiscard]] const DeviceProfile& profile() const { return machine.devices[thread().device]; }
+  [[nodiscard]] bool is_device(int ordinal) const;
+
+  // Why no call can work on this machine, or cudaSuccess.
+  [[nodiscard]] cudaError_t machine_status() const;
+
+  // Null for a handle that is not, or no longer, a stream.
+  Stream* find_stream(cudaStream_t handle);
+  static cudaStream_t handle_of(const Stream& stream);
+
+  // Waits, and returns the error of any kernel that has faulted.
+  cudaError_t wait_for(const Frontier& frontier);
+
+  // Reports a mistake in the current call's arguments, at the caller's line.
+  void report(Finding finding, const CallStack& stack = CallStack::capture());
+
+  void check_for_leaks();
+  [[noreturn]] void end_as_unsupported(const Unsupported& unsupported);
+
+  // See api_call().
+  using Body = cudaError_t (*)(Runtime& runtime, const void* context);
+  cudaError_t call(std::string_view name, Needs needs, Body body, const void* context);
+
+  std::recursive_mutex mutex;
+  const Settings settings = Settings::from_environment();
+  MachineProfile machine = settings.machine;
+  Journal journal{settings.report_path};
+  DeviceMemory memory{settings.memory_limit};
+  Modules modules{memory};
+  WorkQueue queue{memory, journal};
+  std::vector<Device> devices{machine.devices.size()};
+  std::map<cudaEvent_t, Event> events;
+  std::uintptr_t events_created = 0;
+
+  std::vector<std::string> calls;
+  std::uint64_t call_count = 0;
+  std::map<std::uint64_t, cudaError_t> planned_failures;  // by the number of the call
+  const CallStack* copy_in_progress = nullptr;            // to explain a fault inside it
+
+ private:
+  Runtime() = default;
+  cudaError_t run_call(std::string_view name, Needs needs, Body body, const void* context);
+
+  std::uint64_t generation_ = 0;  // of resets; it makes every HostThread start afresh
+};
+
+// Runs `body`, a function of the Runtime, as the runtime call `name`: under the lock, after the
+// checks that `needs` asks for, and keeping its status for cudaGetLastError.
+template <typename Function>
+cudaError_t api_call(std::string_view name, Needs needs, const Function& body) {
+  const Runtime::Body run = [](Runtime& runtime, const void* context) -> cudaError_t {
+    return (*static_cast<const Function*>(context))(runtime);
+  };
+  return Runtime::get().call(name, needs, run, &body);
+}
+
+template <typename Function>
+cudaError_t api_call(std::string_view name, const Function& body) {
+  return api_call(name, Needs::HealthyDevice, body);
+}
+
+// As api_call(), for a `body` that also takes the Stream.
+template <typename Function>
+cudaError_t stream_call(std::string_view name, cudaStream_t handle, const Function& body) {
+  return api_call(name, [&](Runtime& runtime) {
+    Stream* stream = runtime.find_stream(handle);
+    return stream != nullptr ? body(runtime, *stream) : cudaErrorInvalidResourceHandle;
+  });
+}
+
+// Hands a result back through the caller's pointer.
+template <typename T, typename Value>
+cudaError_t give(T* result, const Value& value) {
+  if (result == nullptr) return cudaErrorInvalidValue;
+  *result = static_cast<T>(value);
+  return cudaSuccess;
+}
+
+inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+inline void* pointer_to(Address address) { return reinterpret_cast<void*>(address); }
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,30 @@
+// Copies and memsets of every shape.
+#pragma once
+
+#include "runtime/runtime.h"
+
+namespace cudalabs::sim {
+
+// Rows of bytes, in one or more slices.
+struct Extent {
+  std::size_t width = 0;
+  std::size_t height = 1;
+  std::size_t depth = 1;
+};
+
+struct Rows {
+  const void* start = nullptr;
+  std::size_t pitch = 0;
+  std::size_t slice_pitch = 0;
+};
+
+// How a call hands its work over.
+struct Submission {
+  cudaStream_t stream = nullptr;
+  bool is_async = false;
+};
+
+cudaError_t copy(Runtime& runtime, Rows to, Rows from, Extent extent, cudaMemcpyKind kind, Submission how);
+cudaError_t fill(Runtime& runtime, Rows to, int value, Extent extent, Submission how);
+
+}  // namespace cudalabs::sim

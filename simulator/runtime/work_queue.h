@@ -1,0 +1,79 @@
+// Streams, and the work in them.
+//
+// Work runs as late as it may: only when the host waits for it, or for something that follows it.
+// A program that forgets to wait thus fails here every time, instead of now and then on a GPU.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "report/journal.h"
+#include "runtime/host_guard.h"
+#include "runtime/work.h"
+
+namespace cudalabs::sim {
+
+struct Stream {
+  int id = 0;
+  int device = 0;
+  bool is_legacy = false;    // the device's default stream
+  bool is_blocking = true;   // takes turns with the default stream
+  bool is_destroyed = false;
+  int priority = 0;
+  Frontier tail;
+};
+
+class WorkQueue {
+ public:
+  WorkQueue(DeviceMemory& memory, Journal& journal);
+
+  // Drops all streams and work.
+  void clear();
+
+  // Drops the record of work that has run, which points into the programs that it ran.
+  void forget_finished() { finished_.clear(); }
+
+  Stream& legacy_stream(int device);
+  Stream& create_stream(int device, bool is_blocking);
+  Stream* find_stream(std::size_t id);
+
+  // Returns what has finished once the work has.
+  Frontier add(Stream& stream, Work work);
+
+  // All that a wait for the stream, or for the device, waits for.
+  [[nodiscard]] Frontier tail_of(const Stream& stream) const;
+  [[nodiscard]] Frontier tail_of_device(int device) const;
+
+  void wait_for(const Frontier& frontier);
+
+  // Whether the work is done. If not, some of it is run, so that a polling loop ends.
+  bool poll(const Frontier& frontier);
+
+  // Runs everything without the host learning of it, as a GPU might have by now.
+  void run_ahead();
+
+  // The work that has run but that the host has not waited for.
+  [[nodiscard]] std::vector<const Work*> unawaited() const;
+  [[nodiscard]] std::size_t unfinished_count() const;
+  [[nodiscard]] bool has_finished(const Frontier& frontier) const;
+
+  // Handles host code faulting at `address`. False if the fault is not the guard's doing.
+  bool resolve_host_fault(Address address, const CallStack& stack);
+
+ private:
+  void run(Work work, bool host_is_waiting);
+  void run_oldest();
+  void retire();
+  void guard_unawaited();
+
+  DeviceMemory& memory_;
+  Journal& journal_;
+  HostGuard guard_;
+  std::deque<Stream> streams_;
+  std::deque<Work> queued_;
+  std::deque<Work> finished_;  // kept while other work, or the host, might still conflict with it
+  Frontier awaited_;
+  std::uint64_t next_sequence_ = 1;
+};
+
+}  // namespace cudalabs::sim
