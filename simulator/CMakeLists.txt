@@ -21,6 +21,8 @@ target_compile_options(cudalabs_simulator PRIVATE
   -fno-semantic-interposition
   -Wno-missing-field-initializers)  # designated initialisers leave out what keeps its default
 target_link_options(cudalabs_simulator PRIVATE LINKER:-Bsymbolic-functions)
+# GCC 12 wrongly gives this warning for a Finding that is built with designated initialisers.
+target_compile_options(cudalabs_simulator PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 set_source_files_properties("${missing_functions}" PROPERTIES COMPILE_OPTIONS "-O0;-g0;-fno-sanitize=all")
 
 option(CUDALABS_PORTABLE "Build a simulator that also runs on processors without AVX2" OFF)

@@ -18,7 +18,8 @@ Kind kind_of(const BadAccess& bad) {
     case Problem::HostPointer: return Kind::HostPointerOnDevice;
     case Problem::BadFree: return Kind::BadFree;
     default:
-      return kSharedWindow.contains(bad.address) || (bad.buffer != nullptr && bad.buffer->is_shared())
+      return kSharedWindow.contains(bad.address) ||
+                     (bad.buffer != nullptr && bad.buffer->is_shared())
                  ? Kind::SharedOutOfBounds
                  : Kind::OutOfBounds;
   }
@@ -33,18 +34,22 @@ std::string advice_on_bounds(const BadAccess& bad) {
                 ". An extern __shared__ array gets its size, in bytes, from the third value in "
                 "<<<blocks, threads, bytes>>>.");
   }
-  if (bad.offset < 0) return "The index is negative: does a thread at the edge reach for a neighbour?";
-  if (index >= INT32_MAX) return "An index this large is usually an unsigned one that went below zero.";
+  if (bad.offset < 0)
+    return "The index is negative: does a thread at the edge reach for a neighbour?";
+  if (index >= INT32_MAX)
+    return "An index this large is usually an unsigned one that went below zero.";
   if (buffer.is_shared()) {
-    return text("The block has ", count_of(shape.block.volume(), "thread"),
-                ". Is the array large enough, and is it indexed by the thread's place in its block?");
+    return text(
+        "The block has ", count_of(shape.block.volume(), "thread"),
+        ". Is the array large enough, and is it indexed by the thread's place in its block?");
   }
   if (buffer.allocated_at.empty()) return "Check the index against the array's length.";
   if (buffer.size == sizeof(void*)) {
     return "8 bytes is the size of a pointer: was sizeof applied to one? If not, check the index.";
   }
   const std::uint64_t threads = shape.grid.volume() * shape.block.volume();
-  const bool one_byte_for_each_thread = buffer.size <= threads && threads - buffer.size < shape.block.volume();
+  const bool one_byte_for_each_thread =
+      buffer.size <= threads && threads - buffer.size < shape.block.volume();
   if (bad.op.memory.bytes > 1 && one_byte_for_each_thread) {
     return text("The grid has ", count_of(threads, "thread"),
                 ". Was the size given in elements instead of bytes, or is a bounds check missing?");
@@ -60,24 +65,26 @@ Explanation explain(const BadAccess& bad) {
   const std::string_view verb = verb_for(bad.op.memory.kind);
   switch (bad.problem) {
     case Problem::OutOfBounds:
-      return {text(verb, " ", element_name(*bad.buffer, bad.offset, bad.op), ", but ", buffer_name(*bad.buffer),
-                   " holds ", element_count(bad.buffer->size, bad.op)),
+      return {text(verb, " ", element_name(*bad.buffer, bad.offset, bad.op), ", but ",
+                   buffer_name(*bad.buffer), " holds ", element_count(bad.buffer->size, bad.op)),
               advice_on_bounds(bad)};
     case Problem::Misaligned:
       return {text(verb, " ", bad.op.memory.bytes, " bytes at byte ", bad.offset, " of ",
                    bad.buffer != nullptr ? buffer_name(*bad.buffer) : "its local memory",
                    ", which is not a multiple of ", bad.op.memory.bytes),
-              "A value's address must be a multiple of its size. Was a pointer moved and then cast to a wider type?"};
+              "A value's address must be a multiple of its size. Was a pointer moved and then cast "
+              "to a wider type?"};
     case Problem::Freed:
-      return {text(verb, " ", element_name(*bad.buffer, bad.offset, bad.op), ", but ", buffer_name(*bad.buffer),
-                   " has been freed"),
+      return {text(verb, " ", element_name(*bad.buffer, bad.offset, bad.op), ", but ",
+                   buffer_name(*bad.buffer), " has been freed"),
               "Free a buffer only after the last kernel that uses it has been launched."};
     case Problem::NullPointer:
       return {text(verb, " through a null pointer (address ", hex(bad.address), ")"),
               "Was the pointer ever given to cudaMalloc, and did that succeed?"};
     case Problem::HostPointer:
       return {text(verb, " through a pointer to the host's memory"),
-              "A kernel needs memory from cudaMalloc or cudaMallocManaged, also for pointers inside a structure."};
+              "A kernel needs memory from cudaMalloc or cudaMallocManaged, also for pointers "
+              "inside a structure."};
     case Problem::OutsideLocalMemory:
       if (bad.region_bytes == 0) {
         return {text(verb, " a local variable that is no longer there, or is another thread's"),
@@ -88,22 +95,26 @@ Explanation explain(const BadAccess& bad) {
               "Check the index against the array's length."};
     case Problem::NotAFunction:
       return {"calls through a pointer that is not a device function's",
-              "Take a function's address, and construct an object with virtual functions, in device code."};
+              "Take a function's address, and construct an object with virtual functions, in "
+              "device code."};
     case Problem::StackOverflow:
-      return {text("is ", kMaxCallDepth, " calls deep, which overflows its stack"), "Does the recursion ever end?"};
+      return {text("is ", kMaxCallDepth, " calls deep, which overflows its stack"),
+              "Does the recursion ever end?"};
     case Problem::BadFree:
       return {"frees memory that is not from malloc or new in a kernel, or is already freed",
               "Free each pointer once, on the side that allocated it."};
     case Problem::WildPointer: break;
   }
-  return {text(verb, " address ", hex(bad.address), ", which is in no buffer"), "Was the pointer ever set?"};
+  return {text(verb, " address ", hex(bad.address), ", which is in no buffer"),
+          "Was the pointer ever set?"};
 }
 
 }  // namespace
 
 void AddressCheck::bad_access(const BadAccess& bad) {
   const Step& step = bad.step;
-  auto* entry = findings_.add(kind_of(bad), step.frame->user_site(bad.op), *step.warp, lane_bit(bad.lane));
+  auto* entry =
+      findings_.add(kind_of(bad), step.frame->user_site(bad.op), *step.warp, lane_bit(bad.lane));
   if (entry == nullptr) return;
   const Explanation explanation = explain(bad);
   entry->finding.message = text(thread_name(step, bad.lane), " ", explanation.what);

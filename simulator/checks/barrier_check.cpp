@@ -66,8 +66,9 @@ void BarrierCheck::report_apart(const Barrier::Arrival& one, const Barrier::Arri
                               other.strand.lanes, &site_of(one.strand));
   if (entry == nullptr) return;
   const std::string elsewhere = first_thread(grid_, *one.warp, one.strand.lanes);
-  entry->finding.message = text(first_thread(grid_, *other.warp, other.strand.lanes),
-                                " waits at this barrier while ", elsewhere, " waits at another", outcome);
+  entry->finding.message =
+      text(first_thread(grid_, *other.warp, other.strand.lanes), " waits at this barrier while ",
+           elsewhere, " waits at another", outcome);
   entry->finding.notes.push_back({site_of(one.strand).line, elsewhere + " waits here"});
   entry->advice =
       "All the threads of a block must reach the same __syncthreads(). Move it out of the branch "
@@ -77,14 +78,18 @@ void BarrierCheck::report_apart(const Barrier::Arrival& one, const Barrier::Arri
 void BarrierCheck::report_early_exits(const Block& block, const Barrier::Arrival& waiting) {
   for (const Exit& exit : exits_[block.slot]) {
     if (waiting.strand.frame->in_library(*waiting.strand.op) && exit.site->in_library) continue;
-    auto* entry = findings_.add(Kind::BarrierDivergence, site_of(waiting.strand), *exit.warp, exit.lanes);
+    auto* entry =
+        findings_.add(Kind::BarrierDivergence, site_of(waiting.strand), *exit.warp, exit.lanes);
     if (entry == nullptr) continue;
     entry->finding.severity = Severity::Warning;
-    entry->finding.message = first_thread(grid_, *exit.warp, exit.lanes) + " ends without reaching this barrier";
-    if (exit.site->line.line != 0) entry->finding.notes.push_back({exit.site->line, "it leaves from here"});
+    entry->finding.message =
+        first_thread(grid_, *exit.warp, exit.lanes) + " ends without reaching this barrier";
+    if (exit.site->line.line != 0)
+      entry->finding.notes.push_back({exit.site->line, "it leaves from here"});
     entry->advice =
         "Current GPUs do not wait for a thread that has ended, but it skips its share of the work, "
-        "such as filling a shared tile. Keep every thread until the last barrier, and guard the work instead.";
+        "such as filling a shared tile. Keep every thread until the last barrier, and guard the "
+        "work instead.";
   }
   exits_[block.slot].clear();
 }

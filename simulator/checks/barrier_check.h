@@ -25,7 +25,8 @@ class BarrierCheck : public Observer {
     const Site* site;
   };
 
-  void report_apart(const Barrier::Arrival& one, const Barrier::Arrival& other, std::string_view outcome);
+  void report_apart(const Barrier::Arrival& one, const Barrier::Arrival& other,
+                    std::string_view outcome);
   void report_early_exits(const Block& block, const Barrier::Arrival& waiting);
 
   const Grid& grid_;

@@ -14,13 +14,16 @@ constexpr std::uint64_t kBankBytes = 4;
 constexpr std::uint64_t kBanks = 32;
 
 // The different values of address / unit among the lanes, in `units`. Returns how many there are.
-std::uint32_t distinct_units(const Access& access, LaneMask lanes, std::uint64_t unit, Row<std::uint64_t>& units) {
+std::uint32_t distinct_units(const Access& access, LaneMask lanes, std::uint64_t unit,
+                             Row<std::uint64_t>& units) {
   std::uint32_t count = 0;
   std::uint64_t highest = 0;
   for (const int lane : EachLane(lanes)) {
     const std::uint64_t value = (access.buffer.address + access.offset_of(lane)) / unit;
     // Addresses mostly rise from lane to lane, and then there is nothing to search for.
-    if (value <= highest && std::find(units.begin(), units.begin() + count, value) != units.begin() + count) continue;
+    if (value <= highest &&
+        std::find(units.begin(), units.begin() + count, value) != units.begin() + count)
+      continue;
     highest = std::max(highest, value);
     units[count++] = value;
   }
@@ -54,7 +57,8 @@ std::uint32_t busiest_bank(const Access& access, LaneMask lanes) {
 bool is_paired(const Access& access, int distance) {
   const Pattern& pattern = *access.pattern;
   const LaneMask apart = lanes_where([&](int lane) {
-    return has_lane(pattern.lanes, lane ^ distance) && pattern.delta[lane] != pattern.delta[lane ^ distance];
+    return has_lane(pattern.lanes, lane ^ distance) &&
+           pattern.delta[lane] != pattern.delta[lane ^ distance];
   });
   return (apart & pattern.lanes) == 0;
 }
@@ -65,10 +69,12 @@ std::uint32_t count_wavefronts(const Access& access) {
   const int bytes = access.op.memory.bytes;
   if (bytes <= 4) return access.pattern->is_consecutive ? 1 : busiest_bank(access, access.lanes());
   int lanes_at_once = 128 / bytes;
-  if (access.op.memory.kind == AccessKind::Load && (is_paired(access, 1) || is_paired(access, 2))) lanes_at_once *= 2;
+  if (access.op.memory.kind == AccessKind::Load && (is_paired(access, 1) || is_paired(access, 2)))
+    lanes_at_once *= 2;
   std::uint32_t wavefronts = 0;
   for (int first = 0; first < kWarpSize; first += lanes_at_once) {
-    wavefronts += busiest_bank(access, access.lanes() & (kAllLanes >> (kWarpSize - lanes_at_once) << first));
+    wavefronts +=
+        busiest_bank(access, access.lanes() & (kAllLanes >> (kWarpSize - lanes_at_once) << first));
   }
   return wavefronts;
 }
@@ -96,7 +102,8 @@ void Counting::accessed(const Access& access) {
   }
   // Moving a pattern by whole banks or sectors does not change its count.
   const Address address = buffer.address + access.offset;
-  const std::uint64_t phase = buffer.is_shared() ? address % kBankBytes : kBankBytes + address % kSectorBytes;
+  const std::uint64_t phase =
+      buffer.is_shared() ? address % kBankBytes : kBankBytes + address % kSectorBytes;
   if (op.pattern_serial != access.pattern->serial || op.pattern_phase != phase) {
     op.pattern_serial = access.pattern->serial;
     op.pattern_phase = phase;

@@ -14,8 +14,8 @@ constexpr double kLongestHonestLoop = 300;
 
 std::uint64_t distance_between_sides(const Op& comparison, const Step& step, int lane) {
   const int unused_bits = 64 - ptx::bits_of(comparison.source_type);
-  const std::uint64_t difference = (step.bits(comparison.in[0], lane) - step.bits(comparison.in[1], lane))
-                                   << unused_bits;
+  const std::uint64_t difference =
+      (step.bits(comparison.in[0], lane) - step.bits(comparison.in[1], lane)) << unused_bits;
   return std::min(difference, 0 - difference) >> unused_bits;
 }
 
@@ -37,7 +37,8 @@ bool EndlessLoopCheck::has_advanced(Counter& counter, std::uint64_t distance) co
                              static_cast<double>(counter.distance - distance);
   counter.distance = distance;
   counter.measured_at = grid_.work();
-  return !counter.has_turned_back && work_per_step * static_cast<double>(distance) < kLongestHonestLoop * budget_;
+  return !counter.has_turned_back &&
+         work_per_step * static_cast<double>(distance) < kLongestHonestLoop * budget_;
 }
 
 bool EndlessLoopCheck::counters_have_advanced(const Step& step) {
@@ -48,8 +49,8 @@ bool EndlessLoopCheck::counters_have_advanced(const Step& step) {
     for (const Op& op : frame->routine->ops) {
       if (!op.ends_loop || !op.compares_integers) continue;
       const std::uint64_t distance = distance_between_sides(op, Step{frame->registers()}, lane);
-      const auto [entry, is_new] = counters_.try_emplace({thread, frame->depth, op.loop_depth, op.index},
-                                                         Counter{distance, grid_.work()});
+      const auto [entry, is_new] = counters_.try_emplace(
+          {thread, frame->depth, op.loop_depth, op.index}, Counter{distance, grid_.work()});
       if (is_new || !has_advanced(entry->second, distance)) continue;
       any = true;
       // The loops inside have started again, so their counters have every right to jump back.
@@ -97,11 +98,15 @@ const Op& EndlessLoopCheck::outermost_running_loop(const Op& fallback) const {
 void EndlessLoopCheck::report(const Op& branch, const Step& step) {
   const int lane = first_lane(step.lanes);
   const Op& loop = outermost_running_loop(branch);
-  auto& entry = *findings_.add(Kind::EndlessLoop, step.frame->user_site(loop), *step.warp, lane_bit(lane));
-  entry.finding.message = thread_name(step, lane) + " keeps going round this loop without getting nearer to its end";
+  auto& entry =
+      *findings_.add(Kind::EndlessLoop, step.frame->user_site(loop), *step.warp, lane_bit(lane));
+  entry.finding.message =
+      thread_name(step, lane) + " keeps going round this loop without getting nearer to its end";
   entry.advice =
-      "Does the counter move towards its bound in every thread, and can whatever the loop waits for "
-      "happen? If the loop is only long, allow it more with --loop-budget 10 or CUDALABS_LOOP_BUDGET=10.";
+      "Does the counter move towards its bound in every thread, and can whatever the loop waits "
+      "for "
+      "happen? If the loop is only long, allow it more with --loop-budget 10 or "
+      "CUDALABS_LOOP_BUDGET=10.";
 }
 
 }  // namespace cudalabs::sim

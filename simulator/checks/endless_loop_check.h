@@ -1,7 +1,8 @@
 // Stops a kernel that works on and on without getting anywhere.
 //
-// A plain limit on work would have to be either slow or unfair to long kernels. So the budget starts
-// again whenever there is progress: a thread ends, or a loop's counter closes in on its bound.
+// A plain limit on work would have to be either slow or unfair to long kernels. So the budget
+// starts again whenever there is progress: a thread ends, or a loop's counter closes in on its
+// bound.
 #pragma once
 
 #include <map>

@@ -27,7 +27,8 @@ void Footprint::add(const Touch& touch, std::uint64_t bytes) {
   }
 }
 
-std::optional<std::pair<Footprint::Touch, Footprint::Touch>> Footprint::conflict_with(const Footprint& other) const {
+std::optional<std::pair<Footprint::Touch, Footprint::Touch>> Footprint::conflict_with(
+    const Footprint& other) const {
   for (const AccessKind kind : kKinds) {
     for (const AccessKind other_kind : kKinds) {
       const Pages& mine = pages_[index_of(kind)];
@@ -40,7 +41,8 @@ std::optional<std::pair<Footprint::Touch, Footprint::Touch>> Footprint::conflict
           const std::uint64_t both = page->second.bits[word] & same->second.bits[word];
           if (both == 0) continue;
           const Address address = page->first * kPageBytes + word * 64 + std::countr_zero(both);
-          return std::pair{Touch{address, kind, page->second.site}, Touch{address, other_kind, same->second.site}};
+          return std::pair{Touch{address, kind, page->second.site},
+                           Touch{address, other_kind, same->second.site}};
         }
       }
     }

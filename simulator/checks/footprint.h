@@ -1,4 +1,5 @@
-// The bytes that one launch or copy has touched, for comparing it with work that has no order with it.
+// The bytes that one launch or copy has touched, for comparing it with work that has no order with
+// it.
 #pragma once
 
 #include <array>

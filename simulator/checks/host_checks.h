@@ -20,7 +20,8 @@ struct CopyEnd {
   bool must_be_on_device;
 };
 
-std::optional<Finding> check_copy_end(DeviceMemory& memory, std::string_view call, const CopyEnd& end);
+std::optional<Finding> check_copy_end(DeviceMemory& memory, std::string_view call,
+                                      const CopyEnd& end);
 
 // `frees_host_memory` is for cudaFreeHost.
 std::optional<Finding> check_free(DeviceMemory& memory, Address address, bool frees_host_memory);

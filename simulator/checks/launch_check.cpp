@@ -18,7 +18,8 @@ std::optional<Finding> check_launch_shape(const Program& program, const LaunchSh
                                           const DeviceProfile& device) {
   const Dim3 block = shape.block;
   const Dim3 grid = shape.grid;
-  if (block.volume() == 0) return bad_launch(program, "no threads in a block", "Every dimension must be at least 1.");
+  if (block.volume() == 0)
+    return bad_launch(program, "no threads in a block", "Every dimension must be at least 1.");
   if (grid.volume() == 0) {
     return bad_launch(program, "no blocks",
                       "Does the block count round up, as (n + threads - 1) / threads does? "
@@ -26,7 +27,8 @@ std::optional<Finding> check_launch_shape(const Program& program, const LaunchSh
   }
   if (block.volume() > static_cast<std::uint64_t>(device.max_threads_per_block)) {
     return bad_launch(program,
-                      text(block.volume(), " threads in a block, more than the ", device.max_threads_per_block, " allowed"),
+                      text(block.volume(), " threads in a block, more than the ",
+                           device.max_threads_per_block, " allowed"),
                       "Use smaller blocks and more of them. The order is <<<blocks, threads>>>.");
   }
   struct Limit {
@@ -42,8 +44,9 @@ std::optional<Finding> check_launch_shape(const Program& program, const LaunchSh
                                         {"gridDim.z", grid.z, device.max_grid_z}}};
   for (const auto& [name, value, limit] : limits) {
     if (value <= limit) continue;
-    return bad_launch(program, text(name, " = ", value, ", more than the ", limit, " allowed"),
-                      "Put the longest dimension in x, or let each thread loop over several elements.");
+    return bad_launch(
+        program, text(name, " = ", value, ", more than the ", limit, " allowed"),
+        "Put the longest dimension in x, or let each thread loop over several elements.");
   }
   return std::nullopt;
 }
@@ -51,15 +54,19 @@ std::optional<Finding> check_launch_shape(const Program& program, const LaunchSh
 std::optional<Finding> check_launch_resources(const Program& program, const LaunchShape& shape,
                                               std::size_t max_dynamic_shared_bytes) {
   if (program.max_threads != 0 && shape.block.volume() > program.max_threads) {
-    return bad_launch(program,
-                      text(shape.block.volume(), " threads in a block, more than its __launch_bounds__ of ", program.max_threads),
-                      "Use smaller blocks, or raise the bound.");
+    return bad_launch(
+        program,
+        text(shape.block.volume(), " threads in a block, more than its __launch_bounds__ of ",
+             program.max_threads),
+        "Use smaller blocks, or raise the bound.");
   }
   if (shape.dynamic_shared_bytes > max_dynamic_shared_bytes) {
-    return bad_launch(program,
-                      text(shape.dynamic_shared_bytes, " bytes of dynamic shared memory, more than the ",
-                           max_dynamic_shared_bytes, " allowed"),
-                      "The size is for one block, not for the grid. To use more, ask first with cudaFuncSetAttribute.");
+    return bad_launch(
+        program,
+        text(shape.dynamic_shared_bytes, " bytes of dynamic shared memory, more than the ",
+             max_dynamic_shared_bytes, " allowed"),
+        "The size is for one block, not for the grid. To use more, ask first with "
+        "cudaFuncSetAttribute.");
   }
   return std::nullopt;
 }

@@ -16,7 +16,8 @@ std::string_view free_call_for(const Buffer& buffer) {
 }  // namespace
 
 bool is_allocation(const Buffer& buffer) {
-  return buffer.kind == BufferKind::Device || buffer.kind == BufferKind::Managed || buffer.kind == BufferKind::Pinned;
+  return buffer.kind == BufferKind::Device || buffer.kind == BufferKind::Managed ||
+         buffer.kind == BufferKind::Pinned;
 }
 
 std::optional<Finding> check_free(DeviceMemory& memory, Address address, bool frees_host_memory) {
@@ -27,17 +28,23 @@ std::optional<Finding> check_free(DeviceMemory& memory, Address address, bool fr
   if (buffer == nullptr || !is_allocation(*buffer)) {
     finding.message = text(call, " is given a pointer that did not come from ",
                            frees_host_memory ? "cudaMallocHost" : "cudaMalloc");
-    advice = "Memory from malloc goes back with free, and from new with delete. Variables are not freed at all.";
+    advice =
+        "Memory from malloc goes back with free, and from new with delete. Variables are not freed "
+        "at all.";
   } else if (buffer->address != address) {
-    finding.message = text(call, " is given a pointer to byte ", static_cast<std::int64_t>(address - buffer->address),
-                           " of ", buffer_name(*buffer), ", not to its start");
+    finding.message = text(call, " is given a pointer to byte ",
+                           static_cast<std::int64_t>(address - buffer->address), " of ",
+                           buffer_name(*buffer), ", not to its start");
     advice = "Keep the pointer that the allocation gave you, and free that.";
   } else if (buffer->freed) {
     finding.message = buffer_name(*buffer) + " is freed a second time";
     advice = "Give each buffer one owner. Was an object that frees it copied?";
   } else if (free_call_for(*buffer) != call) {
-    finding.message = text(buffer_name(*buffer), " is freed with ", call, ", but needs ", free_call_for(*buffer));
-    advice = "cudaMalloc and cudaMallocManaged pair with cudaFree; cudaMallocHost and cudaHostAlloc with cudaFreeHost.";
+    finding.message =
+        text(buffer_name(*buffer), " is freed with ", call, ", but needs ", free_call_for(*buffer));
+    advice =
+        "cudaMalloc and cudaMallocManaged pair with cudaFree; cudaMallocHost and cudaHostAlloc "
+        "with cudaFreeHost.";
   } else {
     return std::nullopt;
   }
@@ -65,9 +72,13 @@ std::vector<Finding> check_leaks(DeviceMemory& memory) {
 
   std::vector<Finding> findings;
   for (const Leak& leak : leaks) {
-    std::string message = text(buffer_name(*leak.first), " (", count_of(leak.bytes, "byte"), ") is never freed");
-    if (leak.count > 1) message = text(leak.count, " buffers from this line (", leak.bytes, " bytes) are never freed");
-    const std::string advice = text("Call ", free_call_for(*leak.first), " on every path out of the code that owns it.");
+    std::string message =
+        text(buffer_name(*leak.first), " (", count_of(leak.bytes, "byte"), ") is never freed");
+    if (leak.count > 1)
+      message =
+          text(leak.count, " buffers from this line (", leak.bytes, " bytes) are never freed");
+    const std::string advice =
+        text("Call ", free_call_for(*leak.first), " on every path out of the code that owns it.");
     findings.push_back({Kind::Leak, Severity::Error, leak.where, message, {{{}, advice}}});
   }
   return findings;
@@ -77,12 +88,15 @@ std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address)
   const Buffer* buffer = memory.nearest(address);
   if (buffer == nullptr) return std::nullopt;
   Finding finding{.kind = Kind::DevicePointerOnHost};
-  finding.message = text("host code touches byte ", static_cast<std::int64_t>(address - buffer->address), " of ",
-                         buffer_name(*buffer));
+  finding.message =
+      text("host code touches byte ", static_cast<std::int64_t>(address - buffer->address), " of ",
+           buffer_name(*buffer));
   std::string advice;
   if (!buffer->is_host_visible()) {
     finding.message += ", which is in the GPU's memory";
-    advice = "The host cannot follow a pointer from cudaMalloc. Use cudaMemcpy to move the data, and cudaFree to free it.";
+    advice =
+        "The host cannot follow a pointer from cudaMalloc. Use cudaMemcpy to move the data, and "
+        "cudaFree to free it.";
   } else if (buffer->freed) {
     finding.kind = Kind::UseAfterFree;
     finding.message += ", which has been freed";

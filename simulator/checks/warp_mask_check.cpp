@@ -16,13 +16,18 @@ void WarpMaskCheck::lanes_gathered(const Op& op, const Step& step) {
   if (entry == nullptr) return;
   const std::string thread = thread_name(step, first_lane(lanes));
   if (unnamed != 0) {
-    entry->finding.message = text(thread, " is lane ", first_lane(lanes), " of its warp, but its mask ",
-                                  hex(exchange.named), " leaves out ", lanes_name(unnamed));
-    entry->advice = "The mask must name every lane that makes the call. A whole warp is 0xffffffff, with eight f's.";
+    entry->finding.message =
+        text(thread, " is lane ", first_lane(lanes), " of its warp, but its mask ",
+             hex(exchange.named), " leaves out ", lanes_name(unnamed));
+    entry->advice =
+        "The mask must name every lane that makes the call. A whole warp is 0xffffffff, with eight "
+        "f's.";
   } else {
-    entry->finding.message = text(thread, " waits for ever for ", lanes_name(missing), ": its mask ",
-                                  hex(exchange.named), " names lanes that never make this call");
-    entry->advice = "Move the call out of the branch, or take the mask from __ballot_sync() before the branch.";
+    entry->finding.message =
+        text(thread, " waits for ever for ", lanes_name(missing), ": its mask ",
+             hex(exchange.named), " names lanes that never make this call");
+    entry->advice =
+        "Move the call out of the branch, or take the mask from __ballot_sync() before the branch.";
   }
 }
 

@@ -10,7 +10,8 @@ namespace cudalabs::sim {
 namespace {
 
 bool is_name_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '-' || c == '>';
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '-' ||
+         c == '>';
 }
 
 // The `d_a` of "cudaMalloc((void**)&d_a, bytes)".
@@ -53,7 +54,8 @@ std::string_view verb_for(AccessKind kind) {
 }
 
 std::string buffer_name(const Buffer& buffer) {
-  if (!buffer.name.empty() && buffer.kind != BufferKind::Internal) return variable_name(buffer.name);
+  if (!buffer.name.empty() && buffer.kind != BufferKind::Internal)
+    return variable_name(buffer.name);
   const std::string name = name_in_allocation(read_line(buffer.allocated_at.user_line()));
   return name.empty() ? "buffer" : name;
 }

@@ -105,9 +105,10 @@ bool access_at_once(const Op& op, Step& step) {
 
   Row<std::int32_t> delta;
   const Register addresses = op.in[0];
-  const bool are_close = addresses.lane_bytes == 4
-                             ? measure(step, addresses, step.get<std::uint32_t>(addresses, first), delta)
-                             : measure(step, addresses, step.get<Address>(addresses, first), delta);
+  const bool are_close =
+      addresses.lane_bytes == 4
+          ? measure(step, addresses, step.get<std::uint32_t>(addresses, first), delta)
+          : measure(step, addresses, step.get<Address>(addresses, first), delta);
   if (!are_close) return false;
 
   const auto& pattern = pattern_of(op, *step.grid, step.lanes, delta);
@@ -144,9 +145,11 @@ void access_piece_by_piece(const Op& op, Step& step) {
     }
 
     Pattern piece{.lanes = remaining & lanes_where(fits)};
-    const std::int64_t lane_stride = region.frame != nullptr ? region.frame->routine->private_bytes : 0;
+    const std::int64_t lane_stride =
+        region.frame != nullptr ? region.frame->routine->private_bytes : 0;
     for (const int lane : EachLane(piece.lanes)) {
-      piece.delta[lane] = static_cast<std::int32_t>(addresses[lane] - base + (lane - first) * lane_stride);
+      piece.delta[lane] =
+          static_cast<std::int32_t>(addresses[lane] - base + (lane - first) * lane_stride);
     }
     const std::uint64_t offset = base - region.begin;
     if (region.buffer != nullptr) {
@@ -154,7 +157,8 @@ void access_piece_by_piece(const Op& op, Step& step) {
       access_buffer({op, step, *region.buffer, offset, pattern, starts_request}, step);
       starts_request = false;
     } else {
-      access_private(op, step, region.frame->private_memory(first) + region.private_offset + offset, piece);
+      access_private(op, step, region.frame->private_memory(first) + region.private_offset + offset,
+                     piece);
     }
     remaining &= ~piece.lanes;
   }

@@ -15,7 +15,7 @@ struct Pattern {
   LaneMask lanes = 0;
   std::int32_t lowest = 0;
   std::int32_t highest = 0;
-  std::uint32_t all_bits = 0;  // every delta ORed together, to test their alignment at once
+  std::uint32_t all_bits = 0;   // every delta ORed together, to test their alignment at once
   bool is_consecutive = false;  // neighbouring lanes have neighbouring elements, with none left out
   std::uint64_t serial = 0;     // changes whenever the rest does
 };
@@ -32,7 +32,7 @@ struct Access {
   const Op& op;
   const Step& step;
   Buffer& buffer;
-  std::uint64_t offset;  // of the first lane, in the buffer
+  std::uint64_t offset;                     // of the first lane, in the buffer
   const std::shared_ptr<Pattern>& pattern;  // does not change while anyone else holds it
   bool starts_request;                      // false for an instruction's second buffer
 };

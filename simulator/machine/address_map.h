@@ -25,7 +25,7 @@ inline constexpr int kMaxCallDepth = 2048;
 inline constexpr std::uint64_t kLocalStride = std::uint64_t{1} << 32;
 inline constexpr std::uint64_t kLocalVariablesOffset = kLocalStride / 4;
 inline constexpr std::uint64_t kLocalParametersOffset = kLocalStride / 4 * 3;
-inline constexpr Window kLocalWindow{0x1100'0000'0000, kLocalStride * kMaxCallDepth};
+inline constexpr Window kLocalWindow{0x1100'0000'0000, kLocalStride* kMaxCallDepth};
 
 // Shared memory has 32-bit addresses. Array n starts a little past (n + 1) * kSharedStride.
 inline constexpr std::uint64_t kSharedStride = std::uint64_t{1} << 24;

@@ -36,7 +36,8 @@ Problem problem_with(const Op& op, Address address, const Region& region) {
   if (region.buffer != nullptr) return Problem::OutOfBounds;
   if (kLocalWindow.contains(address)) return Problem::OutsideLocalMemory;
   if (address + kNullLimit < 2 * kNullLimit) return Problem::NullPointer;
-  const bool could_be_the_hosts = address < (Address{1} << 48) && !kBufferWindow.contains(address) &&
+  const bool could_be_the_hosts = address < (Address{1} << 48) &&
+                                  !kBufferWindow.contains(address) &&
                                   !kSharedWindow.contains(address);
   return could_be_the_hosts ? Problem::HostPointer : Problem::WildPointer;
 }
@@ -70,10 +71,12 @@ Buffer* shared_array_near(const Step& step, Address address) {
 
 Region region_near(const Step& step, Address address) {
   if (kLocalWindow.contains(address)) return local_region(step, address);
-  // With -G, an index into a shared array is added to its generic address, and can leave the window.
+  // With -G, an index into a shared array is added to its generic address, and can leave the
+  // window.
   constexpr std::uint64_t kReach = std::uint64_t{1} << 36;
   const bool is_shared = address - (kSharedWindow.begin - kReach) < 2 * kReach;
-  Buffer* buffer = is_shared ? shared_array_near(step, address) : step.grid->memory().nearest(address);
+  Buffer* buffer =
+      is_shared ? shared_array_near(step, address) : step.grid->memory().nearest(address);
   if (buffer == nullptr) return {};
   return {buffer->address, buffer->freed ? 0 : buffer->size, buffer};
 }
@@ -84,9 +87,15 @@ std::byte* bytes_in(const Region& region, int lane, Address address, std::uint64
   return region.frame->private_memory(lane) + region.private_offset + offset;
 }
 
-void reject_access(const Op& op, const Step& step, int lane, Address address, const Region& region) {
+void reject_access(const Op& op, const Step& step, int lane, Address address,
+                   const Region& region) {
   const Problem problem = problem_with(op, address, region);
-  const BadAccess bad{op, step, lane, problem, address, region.buffer,
+  const BadAccess bad{op,
+                      step,
+                      lane,
+                      problem,
+                      address,
+                      region.buffer,
                       static_cast<std::int64_t>(address - region.begin),
                       region.size};
   step.grid->announce(&Observer::bad_access, bad);

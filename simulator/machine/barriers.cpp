@@ -33,7 +33,8 @@ void release(Grid& grid, Block& block, Barrier& barrier) {
   for (const Barrier::Arrival& arrival : barrier.arrivals) {
     if ((arrival.strand.op->mode & kBarrierNoWait) != 0) continue;
     for (Strand& strand : arrival.warp->strands) {
-      if (strand.state != Strand::State::AtBarrier || strand.lanes != arrival.strand.lanes) continue;
+      if (strand.state != Strand::State::AtBarrier || strand.lanes != arrival.strand.lanes)
+        continue;
       if (strand.op->out_count != 0) write_reduction(barrier, strand);
       ++strand.op;
       strand.state = Strand::State::Ready;
@@ -51,7 +52,8 @@ void release(Grid& grid, Block& block, Barrier& barrier) {
 void arrive_at_barrier(const Op& op, Step& step, Strand strand) {
   Block& block = *step.warp->block;
   const int lane = first_lane(step.lanes);
-  Barrier& barrier = block.barriers[step.get<std::uint32_t>(op.in[0], lane) % block.barriers.size()];
+  Barrier& barrier =
+      block.barriers[step.get<std::uint32_t>(op.in[0], lane) % block.barriers.size()];
   if (barrier.arrivals.empty()) ++block.barriers_in_use;
   barrier.expected = step.get<std::uint32_t>(op.in[1], lane);
   barrier.arrived += lane_count(step.lanes);

@@ -40,7 +40,8 @@ void Block::start(const Grid& grid, std::uint64_t block_index) {
     Warp& warp = warps[i];
     warp.block = this;
     warp.index = i;
-    warp.live = threads_left >= kWarpSize ? kAllLanes : lane_bit(static_cast<int>(threads_left)) - 1;
+    warp.live =
+        threads_left >= kWarpSize ? kAllLanes : lane_bit(static_cast<int>(threads_left)) - 1;
     warp.started = false;
     warp.traced = false;
     warp.patience = Warp::kPatience;

@@ -10,7 +10,8 @@ namespace cudalabs::sim {
 class ByteSet {
  public:
   // An empty set of offsets below `size`. A set that stays empty or full takes no memory.
-  explicit ByteSet(std::uint64_t size = 0) : size_(size) {}
+  explicit ByteSet(std::uint64_t size) : size_(size) {}
+  ByteSet() = default;
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
   [[nodiscard]] bool full() const { return count_ == size_; }
@@ -33,7 +34,7 @@ class ByteSet {
   // Brings the bits up to date: they are not kept while the set is empty or full.
   void spell_out();
 
-  std::uint64_t size_;
+  std::uint64_t size_ = 0;
   std::uint64_t count_ = 0;
   std::unique_ptr<std::uint64_t[], Free> words_;
 };

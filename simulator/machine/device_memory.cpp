@@ -29,7 +29,9 @@ std::byte* map_at(Address address, std::uint64_t size) {
   return start == MAP_FAILED ? nullptr : static_cast<std::byte*>(start);
 }
 
-bool is_mapped(const Buffer& buffer) { return buffer.is_host_visible() || buffer.size >= kHugePage; }
+bool is_mapped(const Buffer& buffer) {
+  return buffer.is_host_visible() || buffer.size >= kHugePage;
+}
 
 }  // namespace
 

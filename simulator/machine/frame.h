@@ -15,7 +15,9 @@ namespace cudalabs::sim {
 struct Frame {
   explicit Frame(const Routine& of);
 
-  [[nodiscard]] std::byte* registers() const { return reinterpret_cast<std::byte*>(storage_.get()); }
+  [[nodiscard]] std::byte* registers() const {
+    return reinterpret_cast<std::byte*>(storage_.get());
+  }
   [[nodiscard]] std::byte* private_memory(int lane) const {
     return registers() + routine->register_bytes + std::size_t{routine->private_bytes} * lane;
   }

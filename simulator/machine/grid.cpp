@@ -12,7 +12,11 @@ constexpr int kRoundsBeforeMoreBlocks = 64;
 
 Grid::Grid(const Program& program, const LaunchShape& shape, std::span<const std::byte> arguments,
            DeviceMemory& memory, const DeviceTraits& device)
-    : program_(program), shape_(shape), memory_(memory), device_(device), frames_(program),
+    : program_(program),
+      shape_(shape),
+      memory_(memory),
+      device_(device),
+      frames_(program),
       op_states_(program.ops.size()),
       thread_indices_(round_up(shape.block.volume(), kWarpSize) / kWarpSize) {
   std::byte* parameters = memory.find(program.parameter_address)->data;

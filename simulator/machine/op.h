@@ -116,11 +116,11 @@ struct Op {
   const Site* site = nullptr;
 
   // Filled in by flow_analysis.h.
-  std::uint32_t rank = 0;       // of two diverged groups of lanes, the lower rank runs first
+  std::uint32_t rank = 0;  // of two diverged groups of lanes, the lower rank runs first
   std::uint8_t loop_depth = 0;
   bool result_is_used = false;
-  bool steers = false;          // a branch depends on the result
-  bool ends_loop = false;       // leaving a loop depends on the result
+  bool steers = false;     // a branch depends on the result
+  bool ends_loop = false;  // leaving a loop depends on the result
 };
 
 }  // namespace cudalabs::sim

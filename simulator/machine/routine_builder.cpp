@@ -23,7 +23,9 @@ void refuse(const Op& op, Step& step) {
 }  // namespace
 
 RoutineBuilder::RoutineBuilder(ProgramBuilder& program, const Symbol& function, Routine& routine)
-    : program_(program), module_(*function.module), function_(*function.function),
+    : program_(program),
+      module_(*function.module),
+      function_(*function.function),
       routine_(routine) {}
 
 void RoutineBuilder::build() {
@@ -71,7 +73,8 @@ void RoutineBuilder::lay_out_private_memory() {
 
 void RoutineBuilder::decode(const ptx::Instruction& instruction) {
   const Site*& site = sites_[{instruction.location, instruction.location_is_approximate}];
-  if (site == nullptr) site = &routine_.sites.emplace_back(site_of(module_, function_, instruction));
+  if (site == nullptr)
+    site = &routine_.sites.emplace_back(site_of(module_, function_, instruction));
   site_ = site;
 
   Decoder decoder(*this, instruction);
@@ -79,7 +82,8 @@ void RoutineBuilder::decode(const ptx::Instruction& instruction) {
   try {
     op = decoder.decode();
   } catch (const Unsupported& unsupported) {
-    op = {.run = refuse, .target = static_cast<std::uint32_t>(routine_.unsupported_features.size())};
+    op = {.run = refuse,
+          .target = static_cast<std::uint32_t>(routine_.unsupported_features.size())};
     routine_.unsupported_features.emplace_back(unsupported.what());
   }
   op.site = site_;

@@ -32,7 +32,8 @@ bool is_behind(const Strand& one, const Strand& other) {
 std::optional<Strand> take_next(Warp& warp) {
   const Strand* best = nullptr;
   for (const Strand& strand : warp.strands) {
-    if (strand.state == State::Ready && (best == nullptr || is_behind(strand, *best))) best = &strand;
+    if (strand.state == State::Ready && (best == nullptr || is_behind(strand, *best)))
+      best = &strand;
   }
   if (best == nullptr) return std::nullopt;
   Strand next = *best;

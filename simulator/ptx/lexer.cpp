@@ -129,7 +129,8 @@ void Lexer::skip_number() {
   }
   const std::string_view so_far = text_.substr(start, position_ - start);
   const bool is_decimal = so_far.find_first_of("xXfFdD") == std::string_view::npos;
-  const bool at_sign = position_ < text_.size() && (text_[position_] == '-' || text_[position_] == '+');
+  const bool at_sign =
+      position_ < text_.size() && (text_[position_] == '-' || text_[position_] == '+');
   if (is_decimal && at_sign && (so_far.ends_with('e') || so_far.ends_with('E'))) {
     ++position_;
     skip_word();

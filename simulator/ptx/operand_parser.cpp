@@ -22,8 +22,10 @@ Operand parse_float_bits(Lexer& lexer, Form form) {
 Operand parse_unsigned_number(Lexer& lexer) {
   if (!lexer.at(Token::Kind::Number)) lexer.fail("expected a number");
   const std::string_view text = lexer.peek().text;
-  if (text.starts_with("0f") || text.starts_with("0F")) return parse_float_bits(lexer, Form::Float32);
-  if (text.starts_with("0d") || text.starts_with("0D")) return parse_float_bits(lexer, Form::Float64);
+  if (text.starts_with("0f") || text.starts_with("0F"))
+    return parse_float_bits(lexer, Form::Float32);
+  if (text.starts_with("0d") || text.starts_with("0D"))
+    return parse_float_bits(lexer, Form::Float64);
   const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
   if (is_hexadecimal || text.find_first_of(".eE") == std::string_view::npos) {
     return {.form = Form::Integer, .value = lexer.expect_integer()};
@@ -86,7 +88,8 @@ std::uint64_t parse_offset(Lexer& lexer) {
 Operand parse_operand(Lexer& lexer) {
   if (lexer.accept("[")) return parse_address(lexer);
   if (lexer.accept("(")) return parse_elements(lexer, Form::List, ")");
-  Operand first = lexer.accept("{") ? parse_elements(lexer, Form::Vector, "}") : parse_scalar(lexer);
+  Operand first =
+      lexer.accept("{") ? parse_elements(lexer, Form::Vector, "}") : parse_scalar(lexer);
   if (!lexer.accept("|")) return first;
   Operand pair{.form = Form::Pair};
   pair.elements.push_back(std::move(first));

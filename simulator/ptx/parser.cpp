@@ -53,7 +53,8 @@ void parse_function(Lexer& lexer, Module& module, bool is_visible) {
 
 void parse_definition(Lexer& lexer, Module& module) {
   const bool is_extern = lexer.accept(".extern");
-  const bool is_visible = lexer.accept(".visible") || lexer.accept(".weak") || lexer.accept(".common");
+  const bool is_visible =
+      lexer.accept(".visible") || lexer.accept(".weak") || lexer.accept(".common");
   if (lexer.at(".entry") || lexer.at(".func")) {
     parse_function(lexer, module, is_visible);
     return;

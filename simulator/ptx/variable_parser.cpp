@@ -108,7 +108,8 @@ Variable parse_variable_type(Lexer& lexer) {
 void parse_extent_and_value(Lexer& lexer, Variable& variable) {
   while (lexer.accept("[")) {
     const std::uint64_t extent = lexer.at("]") ? 0 : lexer.expect_integer();
-    if (extent != 0 && variable.bytes > kMaxVariableBytes / extent) lexer.fail("too large an array");
+    if (extent != 0 && variable.bytes > kMaxVariableBytes / extent)
+      lexer.fail("too large an array");
     variable.bytes *= extent;
     lexer.expect("]");
   }

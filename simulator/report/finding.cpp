@@ -10,11 +10,24 @@ namespace cudalabs::sim {
 namespace {
 
 // In the order of the enumeration.
-constexpr std::array<std::string_view, 18> kKindNames = {
-    "out-of-bounds", "shared-out-of-bounds", "misaligned", "uninitialized", "shared-race",
-    "global-race", "barrier-divergence", "warp-mask", "host-pointer-on-device",
-    "device-pointer-on-host", "use-after-free", "bad-free", "leak", "bad-copy", "bad-launch",
-    "missing-sync", "endless-loop", "unsupported"};
+constexpr std::array<std::string_view, 18> kKindNames = {"out-of-bounds",
+                                                         "shared-out-of-bounds",
+                                                         "misaligned",
+                                                         "uninitialized",
+                                                         "shared-race",
+                                                         "global-race",
+                                                         "barrier-divergence",
+                                                         "warp-mask",
+                                                         "host-pointer-on-device",
+                                                         "device-pointer-on-host",
+                                                         "use-after-free",
+                                                         "bad-free",
+                                                         "leak",
+                                                         "bad-copy",
+                                                         "bad-launch",
+                                                         "missing-sync",
+                                                         "endless-loop",
+                                                         "unsupported"};
 
 std::string prefix(const SourceLine& where, std::string_view folder) {
   if (where.file.empty()) return "";
@@ -36,9 +49,10 @@ std::string quote(const SourceLine& where) {
 std::string_view name_of(Kind kind) { return kKindNames[static_cast<std::size_t>(kind)]; }
 
 std::string to_text(const Finding& finding, std::string_view relative_to) {
-  std::string result = text(prefix(finding.where, relative_to),
-                            finding.severity == Severity::Error ? "error: " : "warning: ",
-                            finding.message, " [", name_of(finding.kind), "]\n", quote(finding.where));
+  std::string result =
+      text(prefix(finding.where, relative_to),
+           finding.severity == Severity::Error ? "error: " : "warning: ", finding.message, " [",
+           name_of(finding.kind), "]\n", quote(finding.where));
   for (const Note& note : finding.notes) {
     result += text(prefix(note.where, relative_to), "note: ", note.message, "\n");
   }

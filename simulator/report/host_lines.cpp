@@ -50,8 +50,8 @@ using LinesByOffset = std::map<std::uintptr_t, std::vector<SourceLine>>;
 
 void run_addr2line(const std::string& offsets, LinesByOffset& lines) {
   // The command holds only numbers, so the shell has nothing to misread.
-  const std::string command = text("addr2line --addresses --inlines -e /proc/", getpid(), "/exe",
-                                   offsets, " 2>/dev/null");
+  const std::string command =
+      text("addr2line --addresses --inlines -e /proc/", getpid(), "/exe", offsets, " 2>/dev/null");
   FILE* output = popen(command.c_str(), "re");
   if (output == nullptr) return;
   std::array<char, 8192> row{};

@@ -85,9 +85,8 @@ void Journal::save() const {
 }
 
 bool Journal::has_errors() const {
-  return std::ranges::any_of(findings_, [](const Finding& finding) {
-    return finding.severity == Severity::Error;
-  });
+  return std::ranges::any_of(
+      findings_, [](const Finding& finding) { return finding.severity == Severity::Error; });
 }
 
 }  // namespace cudalabs::sim

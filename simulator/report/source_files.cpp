@@ -10,10 +10,14 @@
 namespace cudalabs::sim {
 namespace {
 
-constexpr std::array kSystemParts = {"/include/c++/", "/lib/gcc/", "/lib/clang/", "-linux/include/",
+constexpr std::array kSystemParts = {"/include/c++/",         "/lib/gcc/",
+                                     "/lib/clang/",           "-linux/include/",
                                      "/sysroot/usr/include/", "cudafe1."};
-constexpr std::array kLibraryParts = {"/cccl/", "/include/cub/", "/include/thrust/",
-                                      "/include/cooperative_groups", "/include/cuda/std/",
+constexpr std::array kLibraryParts = {"/cccl/",
+                                      "/include/cub/",
+                                      "/include/thrust/",
+                                      "/include/cooperative_groups",
+                                      "/include/cuda/std/",
                                       "/include/cuda/__"};
 
 // nvcc names its headers by way of its own folder, as in bin/../include.

@@ -31,7 +31,8 @@ void check_for_leaks() { Locked()->check_for_leaks(); }
 
 std::size_t live_allocations() {
   const Locked runtime;
-  return std::ranges::count_if(runtime->memory.live_buffers(), [](const Buffer* buffer) { return is_allocation(*buffer); });
+  return std::ranges::count_if(runtime->memory.live_buffers(),
+                               [](const Buffer* buffer) { return is_allocation(*buffer); });
 }
 
 std::size_t unfinished_work() { return Locked()->queue.unfinished_count(); }
@@ -39,8 +40,12 @@ std::vector<Launch> launches() { return Locked()->journal.launches(); }
 std::vector<Copy> copies() { return Locked()->journal.copies(); }
 std::vector<std::string> calls() { return Locked()->calls; }
 
-void fail_call(std::size_t index, int status) { Locked()->planned_failures[index] = static_cast<cudaError_t>(status); }
+void fail_call(std::size_t index, int status) {
+  Locked()->planned_failures[index] = static_cast<cudaError_t>(status);
+}
 
-bool is_poison(const void* four_bytes) { return std::memcmp(four_bytes, &kPoison, sizeof kPoison) == 0; }
+bool is_poison(const void* four_bytes) {
+  return std::memcmp(four_bytes, &kPoison, sizeof kPoison) == 0;
+}
 
 }  // namespace cudalabs::sim

@@ -21,7 +21,8 @@ void HostGuard::protect(DeviceMemory& memory, const std::vector<Address>& buffer
     const Address begin = round_up(buffer->address, page_bytes());
     Address end = round_up(buffer->address + buffer->size, page_bytes());
     // The ends of registered memory share their pages with the host's other variables.
-    if (buffer->kind == BufferKind::Registered && end != buffer->address + buffer->size) end -= page_bytes();
+    if (buffer->kind == BufferKind::Registered && end != buffer->address + buffer->size)
+      end -= page_bytes();
     if (begin >= end) continue;
     set_access(begin, end - begin, PROT_NONE);
     protected_[begin] = end - begin;
@@ -41,7 +42,8 @@ AccessKind HostGuard::let_through(Address address) {
   const Address page = address / page_bytes() * page_bytes();
   const auto after = protected_.upper_bound(page);
   // Another host thread may have waited for the work since the fault.
-  const bool is_protected = after != protected_.begin() && page - std::prev(after)->first < std::prev(after)->second;
+  const bool is_protected =
+      after != protected_.begin() && page - std::prev(after)->first < std::prev(after)->second;
   if (!is_protected) return AccessKind::Load;
   const bool is_first_fault = readable_pages_.insert(page).second;
   set_access(page, page_bytes(), is_first_fault ? PROT_READ : PROT_READ | PROT_WRITE);

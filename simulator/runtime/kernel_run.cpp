@@ -23,7 +23,8 @@ cudaError_t status_of(Fault fault) {
 
 DeviceTraits traits_for(const Runtime& runtime, const KernelLaunch& launch, int ordinal) {
   const DeviceProfile& device = runtime.machine.devices[ordinal];
-  const int per_sm = blocks_per_sm(device, *launch.program, launch.shape.block.volume(), launch.shape.dynamic_shared_bytes);
+  const int per_sm = blocks_per_sm(device, *launch.program, launch.shape.block.volume(),
+                                   launch.shape.dynamic_shared_bytes);
   const auto sm_count = static_cast<std::uint32_t>(std::max(device.sm_count, 1));
   return {ordinal, sm_count, std::size_t{sm_count} * std::max(per_sm, 1)};
 }
@@ -46,8 +47,10 @@ int blocks_per_sm(const DeviceProfile& device, const Program& program, std::uint
                   std::size_t dynamic_shared_bytes) {
   if (threads == 0 || threads > static_cast<std::uint64_t>(device.max_threads_per_block)) return 0;
   const std::size_t reserved = device.major >= 8 ? 1024 : 0;  // the driver's share of each block
-  const std::uint64_t shared = round_up(program.static_shared_bytes + dynamic_shared_bytes + reserved, 128);
-  std::uint64_t blocks = std::min<std::uint64_t>(device.max_blocks_per_sm, device.max_threads_per_sm / round_up(threads, kWarpSize));
+  const std::uint64_t shared =
+      round_up(program.static_shared_bytes + dynamic_shared_bytes + reserved, 128);
+  std::uint64_t blocks = std::min<std::uint64_t>(
+      device.max_blocks_per_sm, device.max_threads_per_sm / round_up(threads, kWarpSize));
   if (shared != 0) blocks = std::min(blocks, device.shared_bytes_per_sm / shared);
   return static_cast<int>(blocks);
 }
@@ -56,7 +59,8 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   cudaError_t& sticky_error = runtime.devices[work.device].sticky_error;
   if (sticky_error != cudaSuccess) return;
 
-  Grid grid(*launch.program, launch.shape, launch.arguments, runtime.memory, traits_for(runtime, launch, work.device));
+  Grid grid(*launch.program, launch.shape, launch.arguments, runtime.memory,
+            traits_for(runtime, launch, work.device));
   LaunchFindings findings;
   AddressCheck addresses(findings);
   BarrierCheck barriers(grid, findings);
@@ -64,7 +68,8 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   EndlessLoopCheck loops(grid, findings, runtime.settings.loop_budget);
   Counting counting(grid);
   FootprintRecorder footprint(work.footprint);
-  for (Observer* check : std::initializer_list<Observer*>{&addresses, &barriers, &masks, &loops, &counting}) {
+  for (Observer* check :
+       std::initializer_list<Observer*>{&addresses, &barriers, &masks, &loops, &counting}) {
     grid.add_observer(*check);
   }
   if (work.wants_footprint) grid.add_observer(footprint);
@@ -73,7 +78,8 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
     grid.run();
   } catch (const Unsupported& unsupported) {
     publish(runtime, findings, work);
-    runtime.end_as_unsupported(Unsupported(unsupported.what(), or_launch_line(unsupported.where(), work)));
+    runtime.end_as_unsupported(
+        Unsupported(unsupported.what(), or_launch_line(unsupported.where(), work)));
   }
 
   Launch record{.kernel = launch.program->name,

@@ -11,7 +11,8 @@ namespace {
 
 const ptx::Module& module_of(Modules::Source& source) {
   try {
-    if (!source.module) source.module = ptx::parse(ptx::find_ptx({source.fatbin, ptx::fatbin_size(source.fatbin)}));
+    if (!source.module)
+      source.module = ptx::parse(ptx::find_ptx({source.fatbin, ptx::fatbin_size(source.fatbin)}));
   } catch (const ptx::Error& error) {
     throw Unsupported(text("this program's device code: ", error.what()));
   }
@@ -33,7 +34,8 @@ Image& Modules::image_of(Source& source, int device) {
   if (!image) {
     std::vector<const ptx::Module*> modules;
     for (Source& other : sources_) {
-      if (&other == &source || (source.is_relocatable && other.is_relocatable)) modules.push_back(&module_of(other));
+      if (&other == &source || (source.is_relocatable && other.is_relocatable))
+        modules.push_back(&module_of(other));
     }
     image = std::make_unique<Image>(modules, memory_, device, managed_variables_);
   }
@@ -46,7 +48,8 @@ const Symbol* Modules::find(const Name& name, int device) {
 
 void Modules::bind_managed_variables(Source& source) {
   for (const auto& [pointer, name] : source.managed_pointers) {
-    if (const Symbol* symbol = find({&source, name}, 0)) *pointer = reinterpret_cast<void*>(symbol->address);
+    if (const Symbol* symbol = find({&source, name}, 0))
+      *pointer = reinterpret_cast<void*>(symbol->address);
   }
 }
 

@@ -18,10 +18,11 @@ std::array<struct sigaction, NSIG> earlier_actions;
 
 void explain_crash(Runtime& runtime, Address address, const CallStack& stack) {
   if (const CallStack* copy = runtime.copy_in_progress) {
-    runtime.journal.add(Finding{.kind = Kind::BadCopy,
-                                .where = copy->user_line(),
-                                .message = "this copy runs off the end of the host's memory",
-                                .notes = {{{}, "Is the host array allocated, and as large as the copy?"}}});
+    runtime.journal.add(
+        Finding{.kind = Kind::BadCopy,
+                .where = copy->user_line(),
+                .message = "this copy runs off the end of the host's memory",
+                .notes = {{{}, "Is the host array allocated, and as large as the copy?"}}});
   } else if (const auto finding = explain_host_fault(runtime.memory, address)) {
     runtime.report(*finding, stack);
   }

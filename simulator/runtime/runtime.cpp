@@ -31,7 +31,8 @@ HostThread& Runtime::thread() const {
 void Runtime::reset_device(int ordinal) {
   for (Buffer* buffer : memory.live_buffers()) {
     // The host has been given the addresses of its __managed__ variables for good.
-    if (buffer->device == ordinal && buffer->kind != BufferKind::ManagedVariable) memory.free(*buffer);
+    if (buffer->device == ordinal && buffer->kind != BufferKind::ManagedVariable)
+      memory.free(*buffer);
   }
   queue.forget_finished();
   modules.unload(ordinal);
@@ -40,7 +41,8 @@ void Runtime::reset_device(int ordinal) {
 
 void Runtime::reset(const MachineProfile& new_machine) {
   queue.clear();
-  devices.resize(std::max<std::size_t>(devices.size(), 1));  // __managed__ loads modules without one
+  devices.resize(
+      std::max<std::size_t>(devices.size(), 1));  // __managed__ loads modules without one
   for (std::size_t ordinal = 0; ordinal < devices.size(); ++ordinal) {
     reset_device(static_cast<int>(ordinal));
   }
@@ -61,15 +63,18 @@ bool Runtime::is_device(int ordinal) const {
 
 cudaError_t Runtime::machine_status() const {
   // A driver runs any runtime of its own major version.
-  if (machine.driver_version / 1000 < machine.runtime_version / 1000) return cudaErrorInsufficientDriver;
+  if (machine.driver_version / 1000 < machine.runtime_version / 1000)
+    return cudaErrorInsufficientDriver;
   return devices.empty() ? cudaErrorNoDevice : cudaSuccess;
 }
 
 Stream* Runtime::find_stream(cudaStream_t handle) {
   if (handle == nullptr || handle == cudaStreamLegacy) return &queue.legacy_stream(thread().device);
-  if (handle != cudaStreamPerThread) return queue.find_stream(address_of(handle) - kFirstStreamHandle);
+  if (handle != cudaStreamPerThread)
+    return queue.find_stream(address_of(handle) - kFirstStreamHandle);
   Stream* own = queue.find_stream(thread().own_stream);
-  if (own->is_legacy || own->device != thread().device) own = &queue.create_stream(thread().device, true);
+  if (own->is_legacy || own->device != thread().device)
+    own = &queue.create_stream(thread().device, true);
   thread().own_stream = own->id;
   return own;
 }
@@ -92,7 +97,9 @@ void Runtime::report(Finding finding, const CallStack& stack) {
 void Runtime::check_for_leaks() {
   queue.run_ahead();
   // After a fault cudaFree fails, whatever the program does.
-  if (std::ranges::any_of(devices, [](const Device& one) { return one.sticky_error != cudaSuccess; })) return;
+  if (std::ranges::any_of(devices,
+                          [](const Device& one) { return one.sticky_error != cudaSuccess; }))
+    return;
   for (Finding& leak : check_leaks(memory)) {
     journal.add(std::move(leak));
   }
@@ -101,9 +108,11 @@ void Runtime::check_for_leaks() {
 void Runtime::end_as_unsupported(const Unsupported& unsupported) {
   journal.add(Finding{
       .kind = Kind::Unsupported,
-      .where = unsupported.where().line != 0 ? unsupported.where() : CallStack::capture().user_line(),
+      .where =
+          unsupported.where().line != 0 ? unsupported.where() : CallStack::capture().user_line(),
       .message = text("the simulator does not support ", unsupported.what()),
-      .notes = {{{}, "This is the simulator's limit, not a mistake in the program. Run it on a GPU."}}});
+      .notes = {
+          {{}, "This is the simulator's limit, not a mistake in the program. Run it on a GPU."}}});
   std::fflush(nullptr);
   _exit(2);
 }
@@ -116,7 +125,8 @@ cudaError_t Runtime::run_call(std::string_view name, Needs needs, Body body, con
   if (is_to_fail && !name.starts_with("cudaFree")) return planned->second;
 
   if (needs != Needs::Nothing && machine_status() != cudaSuccess) return machine_status();
-  if (needs == Needs::HealthyDevice && device().sticky_error != cudaSuccess) return device().sticky_error;
+  if (needs == Needs::HealthyDevice && device().sticky_error != cudaSuccess)
+    return device().sticky_error;
   const cudaError_t status = body(*this, context);
   return is_to_fail ? planned->second : status;
 }

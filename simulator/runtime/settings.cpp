@@ -14,7 +14,8 @@ std::string variable(const char* name, const char* fallback) {
 }
 
 [[noreturn]] void refuse(const char* name, const std::string& wanted) {
-  std::fprintf(stderr, "error: %s is '%s', but must be %s\n", name, std::getenv(name), wanted.c_str());
+  std::fprintf(stderr, "error: %s is '%s', but must be %s\n", name, std::getenv(name),
+               wanted.c_str());
   _exit(2);
 }
 
@@ -23,7 +24,8 @@ double positive_number(const char* name, double fallback) {
   if (value.empty()) return fallback;
   char* end = nullptr;
   const double number = std::strtod(value.c_str(), &end);
-  if (*end != '\0' || !(number > 0 && number <= 1e9)) refuse(name, "a number above 0 and at most 1e9");
+  if (*end != '\0' || !(number > 0 && number <= 1e9))
+    refuse(name, "a number above 0 and at most 1e9");
   return number;
 }
 

@@ -24,7 +24,8 @@ struct Submission {
   bool is_async = false;
 };
 
-cudaError_t copy(Runtime& runtime, Rows to, Rows from, Extent extent, cudaMemcpyKind kind, Submission how);
+cudaError_t copy(Runtime& runtime, Rows to, Rows from, Extent extent, cudaMemcpyKind kind,
+                 Submission how);
 cudaError_t fill(Runtime& runtime, Rows to, int value, Extent extent, Submission how);
 
 }  // namespace cudalabs::sim

@@ -35,7 +35,9 @@ class Frontier {
 };
 
 struct Work {
-  [[nodiscard]] bool is_within(const Frontier& frontier) const { return frontier.includes(stream, sequence); }
+  [[nodiscard]] bool is_within(const Frontier& frontier) const {
+    return frontier.includes(stream, sequence);
+  }
 
   std::string name;  // "kernel add" or "cudaMemcpyAsync"; empty for a marker such as an event
   CallStack queued_at;

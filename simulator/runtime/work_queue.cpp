@@ -19,7 +19,9 @@ void show_output(Work& work) {
 
 }  // namespace
 
-WorkQueue::WorkQueue(DeviceMemory& memory, Journal& journal) : memory_(memory), journal_(journal) { clear(); }
+WorkQueue::WorkQueue(DeviceMemory& memory, Journal& journal) : memory_(memory), journal_(journal) {
+  clear();
+}
 
 void WorkQueue::clear() {
   guard_.release_all();
@@ -41,8 +43,8 @@ Stream& WorkQueue::legacy_stream(int device) {
 }
 
 Stream& WorkQueue::create_stream(int device, bool is_blocking) {
-  return streams_.emplace_back(
-      Stream{.id = static_cast<int>(streams_.size()), .device = device, .is_blocking = is_blocking});
+  return streams_.emplace_back(Stream{
+      .id = static_cast<int>(streams_.size()), .device = device, .is_blocking = is_blocking});
 }
 
 Stream* WorkQueue::find_stream(std::size_t id) {
@@ -52,7 +54,8 @@ Stream* WorkQueue::find_stream(std::size_t id) {
 Frontier WorkQueue::tail_of(const Stream& stream) const {
   Frontier frontier = stream.tail;
   for (const Stream& other : streams_) {
-    const bool take_turns = (stream.is_legacy && other.is_blocking) || (other.is_legacy && stream.is_blocking);
+    const bool take_turns =
+        (stream.is_legacy && other.is_blocking) || (other.is_legacy && stream.is_blocking);
     if (take_turns && other.device == stream.device) frontier.include(other.tail);
   }
   return frontier;
@@ -89,7 +92,8 @@ Frontier WorkQueue::add(Stream& stream, Work work) {
 void WorkQueue::run(Work work, bool host_is_waiting) {
   guard_.release_all();
   memory_.forget_old_buffers();
-  work.wants_footprint = streams_.size() > 1 || (!host_is_waiting && !work.host_visible_buffers.empty());
+  work.wants_footprint =
+      streams_.size() > 1 || (!host_is_waiting && !work.host_visible_buffers.empty());
   std::exchange(work.run, nullptr)(work);
   if (work.name.empty()) return;
 
@@ -135,9 +139,8 @@ void WorkQueue::wait_for(const Frontier& frontier) {
 }
 
 bool WorkQueue::has_finished(const Frontier& frontier) const {
-  return std::ranges::none_of(queued_, [&](const Work& work) {
-    return work.is_within(frontier) && !work.name.empty();
-  });
+  return std::ranges::none_of(
+      queued_, [&](const Work& work) { return work.is_within(frontier) && !work.name.empty(); });
 }
 
 bool WorkQueue::poll(const Frontier& frontier) {
@@ -145,7 +148,8 @@ bool WorkQueue::poll(const Frontier& frontier) {
     wait_for(frontier);
     return true;
   }
-  const auto next = std::ranges::find_if(queued_, [&](const Work& work) { return work.is_within(frontier); });
+  const auto next =
+      std::ranges::find_if(queued_, [&](const Work& work) { return work.is_within(frontier); });
   Work work = std::move(*next);
   queued_.erase(next);
   run(std::move(work), false);
@@ -157,7 +161,8 @@ void WorkQueue::retire() {
   for (Work& work : finished_) {
     if (work.is_within(awaited_)) show_output(work);
   }
-  if (queued_.empty()) std::erase_if(finished_, [&](const Work& work) { return work.is_within(awaited_); });
+  if (queued_.empty())
+    std::erase_if(finished_, [&](const Work& work) { return work.is_within(awaited_); });
 }
 
 void WorkQueue::guard_unawaited() {
@@ -167,7 +172,8 @@ void WorkQueue::guard_unawaited() {
   for (const std::deque<Work>* list : {&finished_, &queued_}) {
     for (const Work& work : *list) {
       if (work.is_within(awaited_)) continue;
-      buffers.insert(buffers.end(), work.host_visible_buffers.begin(), work.host_visible_buffers.end());
+      buffers.insert(buffers.end(), work.host_visible_buffers.begin(),
+                     work.host_visible_buffers.end());
     }
   }
   guard_.protect(memory_, buffers);
@@ -182,7 +188,8 @@ std::vector<const Work*> WorkQueue::unawaited() const {
 }
 
 std::size_t WorkQueue::unfinished_count() const {
-  return unawaited().size() + std::ranges::count_if(queued_, [](const Work& work) { return !work.name.empty(); });
+  return unawaited().size() +
+         std::ranges::count_if(queued_, [](const Work& work) { return !work.name.empty(); });
 }
 
 bool WorkQueue::resolve_host_fault(Address address, const CallStack& stack) {

@@ -16,8 +16,8 @@ namespace cudalabs::sim {
 struct Stream {
   int id = 0;
   int device = 0;
-  bool is_legacy = false;    // the device's default stream
-  bool is_blocking = true;   // takes turns with the default stream
+  bool is_legacy = false;   // the device's default stream
+  bool is_blocking = true;  // takes turns with the default stream
   bool is_destroyed = false;
   int priority = 0;
   Frontier tail;

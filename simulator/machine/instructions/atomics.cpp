@@ -10,7 +10,16 @@ namespace {
 
 // Op::mode, in the order of the modifiers in decode_atomic().
 enum Operation : std::uint32_t {
-  kAdd, kIncrement, kDecrement, kAnd, kOr, kXor, kExchange, kCompareAndSwap, kMinimum, kMaximum,
+  kAdd,
+  kIncrement,
+  kDecrement,
+  kAnd,
+  kOr,
+  kXor,
+  kExchange,
+  kCompareAndSwap,
+  kMinimum,
+  kMaximum,
 };
 
 std::uint64_t add(const Op& op, std::uint64_t a, std::uint64_t b, bool is_shared) {
@@ -23,7 +32,8 @@ std::uint64_t add(const Op& op, std::uint64_t a, std::uint64_t b, bool is_shared
     case Type::F16: return add_halves(0);
     case Type::F16x2: return add_halves(0) | add_halves(16);
     case Type::F32:
-      return to_bits(canonical(flushed(flushed(from_bits<float>(a)) + flushed(from_bits<float>(b)))));
+      return to_bits(
+          canonical(flushed(flushed(from_bits<float>(a)) + flushed(from_bits<float>(b)))));
     case Type::F64: return to_bits(from_bits<double>(a) + from_bits<double>(b));
     default: return a + b;
   }
@@ -33,8 +43,9 @@ std::uint64_t apply(const Op& op, const Step& step, int lane, std::uint64_t old)
   const std::uint64_t b = step.bits(op.in[1], lane) & low_bits(ptx::bits_of(op.type));
   switch (op.mode) {
     case kAdd:
-      return add(op, old, b,
-                 op.memory.space == Space::Shared || kSharedWindow.contains(step.bits(op.in[0], lane)));
+      return add(
+          op, old, b,
+          op.memory.space == Space::Shared || kSharedWindow.contains(step.bits(op.in[0], lane)));
     case kIncrement: return old >= b ? 0 : old + 1;
     case kDecrement: return old == 0 || old > b ? b : old - 1;
     case kAnd: return old & b;
@@ -63,7 +74,8 @@ void update(const Op& op, Step& step, std::byte* base, const Pattern& pattern) {
 void decode_atomic(Decoder& decoder) {
   Op& op = decoder.op;
   take_memory_modifiers(decoder, AccessKind::Atomic);
-  op.mode = decoder.require_one_of({"add", "inc", "dec", "and", "or", "xor", "exch", "cas", "min", "max"});
+  op.mode = decoder.require_one_of(
+      {"add", "inc", "dec", "and", "or", "xor", "exch", "cas", "min", "max"});
   op.type = decoder.take_type();
   decoder.take("noftz");
   op.memory.bytes = ptx::bytes_of(op.type);

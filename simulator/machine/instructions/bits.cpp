@@ -35,7 +35,8 @@ struct ShiftRight {
 
 template <typename Operation>
 void combine_predicates(const Op& op, Step& step) {
-  step.set_predicate(op.out[0], Operation::apply(step.predicate(op.in[0]), step.predicate(op.in[1])));
+  step.set_predicate(op.out[0],
+                     Operation::apply(step.predicate(op.in[0]), step.predicate(op.in[1])));
 }
 
 void invert_predicate(const Op& op, Step& step) {
@@ -68,9 +69,13 @@ std::uint64_t unsigned_input(const Op& op, const LaneValues& lane) {
   return lane.in[0] & low_bits(ptx::bits_of(op.type));
 }
 
-void logical_not(const Op& op, LaneValues& lane) { lane.out[0] = unsigned_input(op, lane) == 0 ? 1 : 0; }
+void logical_not(const Op& op, LaneValues& lane) {
+  lane.out[0] = unsigned_input(op, lane) == 0 ? 1 : 0;
+}
 
-void count_ones(const Op& op, LaneValues& lane) { lane.out[0] = std::popcount(unsigned_input(op, lane)); }
+void count_ones(const Op& op, LaneValues& lane) {
+  lane.out[0] = std::popcount(unsigned_input(op, lane));
+}
 
 void count_leading_zeros(const Op& op, LaneValues& lane) {
   lane.out[0] = ptx::bits_of(op.type) - std::bit_width(unsigned_input(op, lane));
@@ -86,7 +91,8 @@ void reverse_bits(const Op& op, LaneValues& lane) {
 // The highest bit that differs from the sign. Mode 1 counts from the top instead.
 void find_highest_bit(const Op& op, LaneValues& lane) {
   const Int128 value = integer_value(lane.in[0], op.type);
-  const auto width = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(value < 0 ? ~value : value)));
+  const auto width =
+      static_cast<int>(std::bit_width(static_cast<std::uint64_t>(value < 0 ? ~value : value)));
   lane.out[0] = op.mode == 1 && width != 0 ? ptx::bits_of(op.type) - width : width - 1;
 }
 
@@ -165,8 +171,11 @@ void decode_clamped(Decoder& decoder) {
 void look_up_three_bits(const Op& /*op*/, LaneValues& lane) {
   lane.out[0] = 0;
   for (int row = 0; row < 8; ++row) {
-    const auto matching = [&](int input, int bit) { return (row & bit) != 0 ? lane.in[input] : ~lane.in[input]; };
-    if ((lane.in[3] >> row & 1) != 0) lane.out[0] |= matching(0, 4) & matching(1, 2) & matching(2, 1);
+    const auto matching = [&](int input, int bit) {
+      return (row & bit) != 0 ? lane.in[input] : ~lane.in[input];
+    };
+    if ((lane.in[3] >> row & 1) != 0)
+      lane.out[0] |= matching(0, 4) & matching(1, 2) & matching(2, 1);
   }
 }
 
@@ -180,13 +189,15 @@ void decode_look_up(Decoder& decoder) {
 // Each hexadecimal digit of the selector picks a byte; its top bit asks for that byte's sign.
 void permute_bytes(const Op& op, LaneValues& lane) {
   // The selectors that the named modes stand for, in the order of the modifiers below.
-  constexpr std::array<std::array<std::uint16_t, 4>, 6> kModes = {{{0x3210, 0x4321, 0x5432, 0x6543},
-                                                                   {0x5670, 0x6701, 0x7012, 0x0123},
-                                                                   {0x0000, 0x1111, 0x2222, 0x3333},
-                                                                   {0x3210, 0x3211, 0x3222, 0x3333},
-                                                                   {0x0000, 0x1110, 0x2210, 0x3210},
-                                                                   {0x1010, 0x3232, 0x1010, 0x3232}}};
-  const std::uint64_t selector = op.mode < kModes.size() ? kModes[op.mode][lane.in[2] % 4] : lane.in[2];
+  constexpr std::array<std::array<std::uint16_t, 4>, 6> kModes = {
+      {{0x3210, 0x4321, 0x5432, 0x6543},
+       {0x5670, 0x6701, 0x7012, 0x0123},
+       {0x0000, 0x1111, 0x2222, 0x3333},
+       {0x3210, 0x3211, 0x3222, 0x3333},
+       {0x0000, 0x1110, 0x2210, 0x3210},
+       {0x1010, 0x3232, 0x1010, 0x3232}}};
+  const std::uint64_t selector =
+      op.mode < kModes.size() ? kModes[op.mode][lane.in[2] % 4] : lane.in[2];
   const std::uint64_t bytes = lane.in[1] << 32 | lane.in[0];
   lane.out[0] = 0;
   for (int i = 0; i < 4; ++i) {
@@ -199,7 +210,8 @@ void permute_bytes(const Op& op, LaneValues& lane) {
 
 void decode_permute(Decoder& decoder) {
   const Type type = decoder.take_type();
-  decoder.op.mode = decoder.take_one_of({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"}).value_or(UINT32_MAX);
+  decoder.op.mode =
+      decoder.take_one_of({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"}).value_or(UINT32_MAX);
   decoder.set_operands(type, {type, type, type});
   decoder.run_each_lane(permute_bytes);
   decoder.op.dataflow = Dataflow::Merge;

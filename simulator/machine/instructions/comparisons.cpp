@@ -20,8 +20,8 @@ constexpr int kCombinationShift = 4;
 
 std::uint32_t take_comparison(Decoder& decoder) {
   // The position in this list, plus one, is the set of outcomes.
-  if (const auto index = decoder.take_one_of({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu",
-                                              "equ", "leu", "gtu", "neu", "geu"})) {
+  if (const auto index = decoder.take_one_of({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan",
+                                              "ltu", "equ", "leu", "gtu", "neu", "geu"})) {
     return *index + 1;
   }
   constexpr std::array kUnsigned = {kLess, kLess | kEqual, kGreater, kGreater | kEqual};
@@ -32,14 +32,17 @@ template <typename T>
 void compare_all(const Op& op, Step& step) {
   const auto a = [&](int lane) { return step.get<T>(op.in[0], lane); };
   const auto b = [&](int lane) { return step.get<T>(op.in[1], lane); };
-  const auto holds_for = [&](std::uint32_t outcome) { return (op.mode & outcome) != 0 ? kAllLanes : 0; };
+  const auto holds_for = [&](std::uint32_t outcome) {
+    return (op.mode & outcome) != 0 ? kAllLanes : 0;
+  };
   const LaneMask if_less = holds_for(kLess);
   const LaneMask if_equal = holds_for(kEqual);
   const LaneMask if_greater = holds_for(kGreater);
   const LaneMask if_unordered = holds_for(kUnordered);
   LaneMask result = 0;
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    LaneMask holds = std::is_integral_v<T> ? if_equal : (a(lane) == b(lane) ? if_equal : if_unordered);
+    LaneMask holds =
+        std::is_integral_v<T> ? if_equal : (a(lane) == b(lane) ? if_equal : if_unordered);
     holds = a(lane) < b(lane) ? if_less : holds;
     holds = a(lane) > b(lane) ? if_greater : holds;
     result |= holds & kLaneBits[lane];
@@ -74,10 +77,12 @@ std::uint32_t outcome_of(T a, T b) {
 // `shift` picks the upper of a pair of halves.
 bool compare(const Op& op, const LaneValues& lane, int shift) {
   const Type type = op.source_type;
-  const auto as_float = [&](int i) { return float_value(lane.in[i] >> shift, type, op.flushes_subnormals); };
-  const std::uint32_t outcome =
-      ptx::is_float(type) ? outcome_of(as_float(0), as_float(1))
-                          : outcome_of(integer_value(lane.in[0], type), integer_value(lane.in[1], type));
+  const auto as_float = [&](int i) {
+    return float_value(lane.in[i] >> shift, type, op.flushes_subnormals);
+  };
+  const std::uint32_t outcome = ptx::is_float(type) ? outcome_of(as_float(0), as_float(1))
+                                                    : outcome_of(integer_value(lane.in[0], type),
+                                                                 integer_value(lane.in[1], type));
   return (op.mode & outcome) != 0;
 }
 
@@ -105,7 +110,8 @@ void set_value(const Op& op, LaneValues& lane) {
   if (op.type == Type::F32) yes = to_bits(1.0F);
   if (ptx::is_half(op.type)) yes = to_half(1);
   lane.out[0] = combine(op, lane, compare(op, lane, 0)) ? yes : 0;
-  if (op.source_type == Type::F16x2 && combine(op, lane, compare(op, lane, 16))) lane.out[0] |= yes << 16;
+  if (op.source_type == Type::F16x2 && combine(op, lane, compare(op, lane, 16)))
+    lane.out[0] |= yes << 16;
 }
 
 void decode_comparison_inputs(Decoder& decoder) {

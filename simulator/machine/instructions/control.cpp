@@ -28,7 +28,8 @@ void decode_switch(Decoder& decoder) {
 // Takes the operand at `next` if it is a list of parameters.
 std::vector<Slot> take_parameters(Decoder& decoder, std::size_t& next) {
   std::vector<Slot> slots;
-  if (next == decoder.operand_count() || decoder.operand(next).form != ptx::Operand::Form::List) return slots;
+  if (next == decoder.operand_count() || decoder.operand(next).form != ptx::Operand::Form::List)
+    return slots;
   for (const ptx::Operand& element : decoder.operand(next++).elements) {
     const std::optional<Place> place = decoder.builder().find_place(element.name);
     if (!place || place->kind != Place::Kind::Parameter) decoder.unsupported();

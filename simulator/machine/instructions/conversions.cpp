@@ -30,13 +30,16 @@ std::uint64_t float_result(const Op& op, Exact value) {
   return op.type == Type::F64 ? to_bits(result) : to_half(result);
 }
 
-void float_to_float(const Op& op, LaneValues& lane) { lane.out[0] = float_result(op, source_value(op, lane)); }
+void float_to_float(const Op& op, LaneValues& lane) {
+  lane.out[0] = float_result(op, source_value(op, lane));
+}
 
 void integer_to_float(const Op& op, LaneValues& lane) {
   static_assert(std::numeric_limits<long double>::digits >= 64);
   const Int128 value = integer_value(lane.in[0], op.source_type);
-  lane.out[0] = float_result(op, value < 0 ? static_cast<long double>(static_cast<std::int64_t>(value))
-                                           : static_cast<long double>(static_cast<std::uint64_t>(value)));
+  lane.out[0] =
+      float_result(op, value < 0 ? static_cast<long double>(static_cast<std::int64_t>(value))
+                                 : static_cast<long double>(static_cast<std::uint64_t>(value)));
 }
 
 // Always clamps. NaN gives 0, except that anything to do with 64 bits gives the top bit alone.
@@ -45,7 +48,8 @@ void float_to_integer(const Op& op, LaneValues& lane) {
   const int bits = ptx::bits_of(op.type);
   Int128 result = 0;
   if (!std::isnan(value)) {
-    result = clamp_to(static_cast<Int128>(std::clamp(value, -0x1p65, 0x1p65)), bits, ptx::is_signed(op.type));
+    result = clamp_to(static_cast<Int128>(std::clamp(value, -0x1p65, 0x1p65)), bits,
+                      ptx::is_signed(op.type));
   } else if (bits == 64 || op.source_type == Type::F64) {
     result = integer_value(std::uint64_t{1} << (bits - 1), op.type);
   }
@@ -84,8 +88,8 @@ constexpr auto kCommonConversions = std::to_array<CommonConversion>({
 });
 
 void use_common_conversion(Op& op) {
-  const bool is_plain = op.rounding == Rounding::Nearest && !op.flushes_subnormals && !op.saturates &&
-                        op.out[0].lane_bytes == lane_bytes_of(op.type) &&
+  const bool is_plain = op.rounding == Rounding::Nearest && !op.flushes_subnormals &&
+                        !op.saturates && op.out[0].lane_bytes == lane_bytes_of(op.type) &&
                         op.in[0].lane_bytes == lane_bytes_of(op.source_type);
   for (const CommonConversion& common : kCommonConversions) {
     if (is_plain && common.to == op.type && common.from == op.source_type) {

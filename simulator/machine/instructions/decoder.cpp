@@ -76,7 +76,8 @@ std::string_view feature_of(std::string_view opcode) {
 }  // namespace
 
 Decoder::Decoder(RoutineBuilder& builder, const ptx::Instruction& instruction)
-    : builder_(builder), instruction_(instruction),
+    : builder_(builder),
+      instruction_(instruction),
       modifiers_(instruction.modifiers.begin(), instruction.modifiers.end()) {}
 
 Op Decoder::decode() {
@@ -113,7 +114,8 @@ bool Decoder::take(std::string_view modifier) {
   return true;
 }
 
-std::optional<std::uint32_t> Decoder::take_one_of(std::initializer_list<std::string_view> modifiers) {
+std::optional<std::uint32_t> Decoder::take_one_of(
+    std::initializer_list<std::string_view> modifiers) {
   std::uint32_t index = 0;
   for (const std::string_view modifier : modifiers) {
     if (take(modifier)) return index;
@@ -129,7 +131,8 @@ std::uint32_t Decoder::require_one_of(std::initializer_list<std::string_view> mo
 }
 
 void Decoder::ignore_starting_with(std::string_view prefix) {
-  std::erase_if(modifiers_, [&](std::string_view modifier) { return modifier.starts_with(prefix); });
+  std::erase_if(modifiers_,
+                [&](std::string_view modifier) { return modifier.starts_with(prefix); });
 }
 
 std::optional<Space> Decoder::take_space() {
@@ -167,8 +170,8 @@ Register Decoder::checked(Register found, Type type, bool may_be_wider) const {
 
 void Decoder::add_output(const ptx::Operand& from, Type type, bool may_be_wider) {
   if (from.form != Form::Name) unsupported();
-  const auto found =
-      from.name == "_" ? builder_.temporary(lane_bytes_of(type)) : builder_.find_register(from.name);
+  const auto found = from.name == "_" ? builder_.temporary(lane_bytes_of(type))
+                                      : builder_.find_register(from.name);
   if (!found) unsupported();
   add_output(checked(*found, type, may_be_wider));
 }
@@ -246,7 +249,8 @@ void Decoder::add_address(const ptx::Operand& from) {
     add_input(builder_.constant(0, sizeof(Address)));
     return;
   }
-  const auto place = builder_.find_register(from.name) ? std::nullopt : builder_.find_place(from.name);
+  const auto place =
+      builder_.find_register(from.name) ? std::nullopt : builder_.find_place(from.name);
   if (place && place->is_shared) op.memory.space = Space::Shared;
   const Register address = value_of({.name = from.name}, Type::B64);
   add_input(checked(address, op.memory.space == Space::Shared ? Type::B32 : Type::B64, true));

@@ -56,7 +56,8 @@ std::string host_printf(const std::string& conversion, T value) {
 }
 
 // `options` holds the flags, width and precision; `size` holds "h", "ll" or the like.
-std::string convert(std::string_view options, std::string_view size, char type, Arguments& arguments) {
+std::string convert(std::string_view options, std::string_view size, char type,
+                    Arguments& arguments) {
   std::string start = "%";
   for (const char c : options) {
     start += c == '*' ? std::to_string(arguments.take<int>()) : std::string(1, c);
@@ -68,8 +69,10 @@ std::string convert(std::string_view options, std::string_view size, char type, 
   if (type == 'c') return host_printf(start + type, arguments.take<int>());
   if (is_one_of("eEfFgGaA")) return host_printf(start + type, arguments.take<double>());
   if (!is_one_of("diouxX")) return start + std::string(size) + type;
-  if (size.find_first_of("lzjt") != size.npos) return host_printf(start + "ll" + type, arguments.take<long long>());
-  return host_printf(start + (size == "h" || size == "hh" ? std::string(size) : "") + type, arguments.take<int>());
+  if (size.find_first_of("lzjt") != size.npos)
+    return host_printf(start + "ll" + type, arguments.take<long long>());
+  return host_printf(start + (size == "h" || size == "hh" ? std::string(size) : "") + type,
+                     arguments.take<int>());
 }
 
 }  // namespace
@@ -86,7 +89,8 @@ std::string read_device_string(const Op& op, const Step& step, int lane, Address
   return result;
 }
 
-Printed format_device_printf(const Op& op, const Step& step, int lane, Address format, Address arguments) {
+Printed format_device_printf(const Op& op, const Step& step, int lane, Address format,
+                             Address arguments) {
   if (format == 0) return {"", -1};
   const std::string whole = read_device_string(op, step, lane, format);
   Arguments values(op, step, lane, arguments);
@@ -94,11 +98,13 @@ Printed format_device_printf(const Op& op, const Step& step, int lane, Address f
   std::string_view rest = whole;
   for (;;) {
     const std::size_t percent = rest.find('%');
-    const std::size_t size = percent == rest.npos ? rest.npos : rest.find_first_not_of("-+ #0123456789.*", percent + 1);
+    const std::size_t size =
+        percent == rest.npos ? rest.npos : rest.find_first_not_of("-+ #0123456789.*", percent + 1);
     const std::size_t type = rest.find_first_not_of("hlLzjt", size);
     if (type == rest.npos) break;
     printed.text += rest.substr(0, percent);
-    printed.text += convert(rest.substr(percent + 1, size - percent - 1), rest.substr(size, type - size), rest[type], values);
+    printed.text += convert(rest.substr(percent + 1, size - percent - 1),
+                            rest.substr(size, type - size), rest[type], values);
     rest.remove_prefix(type + 1);
   }
   printed.text += rest;

@@ -12,7 +12,8 @@ struct Printed {
   int arguments = 0;  // what printf returns on a GPU
 };
 
-Printed format_device_printf(const Op& op, const Step& step, int lane, Address format, Address arguments);
+Printed format_device_printf(const Op& op, const Step& step, int lane, Address format,
+                             Address arguments);
 
 // A bad address is reported, and ends the string.
 std::string read_device_string(const Op& op, const Step& step, int lane, Address address);

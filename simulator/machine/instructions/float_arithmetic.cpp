@@ -23,8 +23,11 @@ template <typename Operation, typename T>
 
 template <typename Operation, typename T>
 void run_with_modifiers(const Op& op, LaneValues& lane) {
-  const auto flushed = [&](T value) { return op.flushes_subnormals ? flush_subnormal(value) : value; };
-  const T result = flushed(evaluate<Operation>([&](int i) { return flushed(from_bits<T>(lane.in[i])); }));
+  const auto flushed = [&](T value) {
+    return op.flushes_subnormals ? flush_subnormal(value) : value;
+  };
+  const T result =
+      flushed(evaluate<Operation>([&](int i) { return flushed(from_bits<T>(lane.in[i])); }));
   lane.out[0] = to_bits(op.saturates ? saturate(result) : canonical(result));
 }
 
@@ -101,16 +104,17 @@ void test_class(const Op& op, LaneValues& lane) {
   const int kind = op.type == Type::F32 ? std::fpclassify(from_bits<float>(lane.in[0]))
                                         : std::fpclassify(from_bits<double>(lane.in[0]));
   // In the order of the modifiers below. PTX counts zero as normal.
-  const std::array answers = {kind != FP_INFINITE && kind != FP_NAN, kind == FP_INFINITE,
-                              kind != FP_NAN, kind == FP_NAN, kind == FP_NORMAL || kind == FP_ZERO,
-                              kind == FP_SUBNORMAL};
+  const std::array answers = {
+      kind != FP_INFINITE && kind != FP_NAN, kind == FP_INFINITE, kind != FP_NAN, kind == FP_NAN,
+      kind == FP_NORMAL || kind == FP_ZERO,  kind == FP_SUBNORMAL};
   lane.out[0] = answers[op.mode] ? 1 : 0;
 }
 
 void decode_test(Decoder& decoder) {
   Op& op = decoder.op;
   op.type = decoder.take_type();
-  op.mode = decoder.require_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
+  op.mode =
+      decoder.require_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
   decoder.set_operands(Type::Pred, {op.type});
   decoder.run_each_lane(test_class);
 }

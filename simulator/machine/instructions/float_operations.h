@@ -31,9 +31,11 @@ struct Tanh { static auto of(auto a) { return std::tanh(a); } };
 // clang-format on
 
 template <typename Operation>
-inline constexpr int kInputs = requires { Operation::of(0.0); }        ? 1
-                               : requires { Operation::of(0.0, 0.0); } ? 2
-                                                                       : 3;
+inline constexpr int kInputs = requires {
+  Operation::of(0.0);
+}
+? 1 : requires { Operation::of(0.0, 0.0); }
+? 2 : 3;
 
 // Applies the operation to input(0), input(1) and so on.
 template <typename Operation>

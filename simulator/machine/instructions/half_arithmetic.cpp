@@ -16,7 +16,8 @@ void run(const Op& op, LaneValues& lane) {
   for (int shift = 0; shift < ptx::bits_of(op.type); shift += 16) {
     const double result = evaluate<Operation>(
         [&](int i) { return from_half(lane.in[i] >> shift, op.flushes_subnormals); });
-    const std::uint64_t bits = to_half(op.saturates ? saturate(result) : result, op.flushes_subnormals);
+    const std::uint64_t bits =
+        to_half(op.saturates ? saturate(result) : result, op.flushes_subnormals);
     lane.out[0] |= bits << shift;
   }
 }

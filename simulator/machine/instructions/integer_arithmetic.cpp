@@ -57,7 +57,8 @@ Int128 input(const Op& op, const LaneValues& lane, int index) {
 }
 
 // a + b or a - b, with any carry flag. After a subtraction the flag means "borrow".
-void sum_with_carry(const Op& op, LaneValues& lane, std::uint64_t a, std::uint64_t b, Int128 carry) {
+void sum_with_carry(const Op& op, LaneValues& lane, std::uint64_t a, std::uint64_t b,
+                    Int128 carry) {
   const int bits = ptx::bits_of(op.type);
   const Int128 right = extend(b, bits, op.saturates) + carry;
   const Int128 sum = extend(a, bits, op.saturates) + ((op.mode & kSubtracts) != 0 ? -right : right);

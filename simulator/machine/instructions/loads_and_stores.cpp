@@ -91,9 +91,11 @@ void load_kernel_parameter(const Op& op, Step& step) {
 // A parameter that is named outright needs no address, and its bounds can be checked here.
 bool decode_named_parameter(Decoder& decoder, const ptx::Operand& address) {
   Op& op = decoder.op;
-  if (op.memory.space != Space::Param || decoder.builder().find_register(address.name)) return false;
+  if (op.memory.space != Space::Param || decoder.builder().find_register(address.name))
+    return false;
   const std::optional<Place> place = decoder.builder().find_place(address.name);
-  if (!place || (place->kind != Place::Kind::Parameter && place->kind != Place::Kind::KernelParameter)) {
+  if (!place ||
+      (place->kind != Place::Kind::Parameter && place->kind != Place::Kind::KernelParameter)) {
     decoder.unsupported();
   }
   const bool is_kernels = place->kind == Place::Kind::KernelParameter;
@@ -121,7 +123,8 @@ std::span<const ptx::Operand> decode_access(Decoder& decoder, AccessKind kind) {
   if (!decode_named_parameter(decoder, address)) decoder.add_address(address);
 
   const ptx::Operand& data = decoder.operand(kind == AccessKind::Load ? 0 : 1);
-  const auto elements = data.form == ptx::Operand::Form::Vector ? std::span(data.elements) : std::span(&data, 1);
+  const auto elements =
+      data.form == ptx::Operand::Form::Vector ? std::span(data.elements) : std::span(&data, 1);
   if (elements.size() != count || op.type == Type::Pred) decoder.unsupported();
   return elements;
 }
@@ -147,8 +150,9 @@ void decode_store(Decoder& decoder) {
   for (const ptx::Operand& element : decode_access(decoder, AccessKind::Store)) {
     decoder.add_input(element, op.type, true);
   }
-  op.memory.transfer = are_narrow(decoder, op.inputs().subspan(1)) ? store_of<std::uint32_t>(op.type)
-                                                                   : store_of<std::uint64_t>(op.type);
+  op.memory.transfer = are_narrow(decoder, op.inputs().subspan(1))
+                           ? store_of<std::uint32_t>(op.type)
+                           : store_of<std::uint64_t>(op.type);
 }
 
 void do_nothing(const Op& /*op*/, Step& /*step*/) {}

@@ -16,7 +16,9 @@ T same(T value) {
   return value;
 }
 
-void move_predicate(const Op& op, Step& step) { step.set_predicate(op.out[0], step.predicate(op.in[0])); }
+void move_predicate(const Op& op, Step& step) {
+  step.set_predicate(op.out[0], step.predicate(op.in[0]));
+}
 
 Handler move_of(Type type) {
   if (type == Type::Pred) return move_predicate;
@@ -85,7 +87,8 @@ void decode_convert_address(Decoder& decoder) {
   decoder.set_operands(Type::U64, {Type::U64});
   decoder.op.dataflow = Dataflow::Copy;
   decoder.op.run = move_of(Type::U64);
-  if (is_shared) decoder.op.run = to_space ? lanewise<generic_to_shared> : lanewise<shared_to_generic>;
+  if (is_shared)
+    decoder.op.run = to_space ? lanewise<generic_to_shared> : lanewise<shared_to_generic>;
 }
 
 void is_in_space(const Op& op, LaneValues& lane) {
@@ -98,7 +101,8 @@ void is_in_space(const Op& op, LaneValues& lane) {
 void decode_is_in_space(Decoder& decoder) {
   const std::optional<Space> space = decoder.take_space();
   // Constants and parameters share the window of global memory, and so cannot be told from it.
-  if (space != Space::Global && space != Space::Shared && space != Space::Local) decoder.unsupported();
+  if (space != Space::Global && space != Space::Shared && space != Space::Local)
+    decoder.unsupported();
   decoder.op.memory.space = *space;
   decoder.set_operands(Type::Pred, {Type::U64});
   decoder.run_each_lane(is_in_space);

@@ -24,7 +24,8 @@ bool overflows_to_infinity(double value) {
 double from_half(std::uint64_t bits, bool flush_subnormals) {
   const int exponent = static_cast<int>((bits & kInfinity) >> kFractionBits);
   const auto fraction = static_cast<double>(bits & low_bits(kFractionBits));
-  double magnitude = std::ldexp(kSmallestNormal + fraction, exponent - 1 + kMinExponent - kFractionBits);
+  double magnitude =
+      std::ldexp(kSmallestNormal + fraction, exponent - 1 + kMinExponent - kFractionBits);
   if (exponent == 0) {
     magnitude = flush_subnormals ? 0 : std::ldexp(fraction, kMinExponent - kFractionBits);
   } else if ((bits & kInfinity) == kInfinity) {
@@ -39,11 +40,13 @@ std::uint16_t to_half(double value, bool flush_subnormals) {
   const std::uint16_t sign = std::signbit(value) ? kSign : 0;
   if (std::isinf(value)) return sign | kInfinity;
   const int exponent = value == 0 ? kMinExponent : std::max(std::ilogb(value), kMinExponent);
-  if (exponent > kMaxExponent) return sign | (overflows_to_infinity(value) ? kInfinity : kInfinity - 1);
+  if (exponent > kMaxExponent)
+    return sign | (overflows_to_infinity(value) ? kInfinity : kInfinity - 1);
 
   // A significand that rounds up to the next power of two carries into the exponent, as it should.
   const double significand = std::fabs(std::nearbyint(std::ldexp(value, kFractionBits - exponent)));
-  const int magnitude = ((exponent - kMinExponent) << kFractionBits) + static_cast<int>(significand);
+  const int magnitude =
+      ((exponent - kMinExponent) << kFractionBits) + static_cast<int>(significand);
   return flush_subnormals && magnitude < kSmallestNormal ? sign : sign | magnitude;
 }
 

@@ -32,7 +32,9 @@ inline Int128 clamp_to(Int128 value, int bits, bool is_signed) {
 }
 
 // A GPU gives one NaN for every float operation. The host's has its sign set, and prints as -nan.
-inline float canonical(float value) { return value != value ? from_bits<float>(0x7FFFFFFF) : value; }
+inline float canonical(float value) {
+  return value != value ? from_bits<float>(0x7FFFFFFF) : value;
+}
 inline double canonical(double value) { return value; }
 
 template <typename T>

@@ -11,7 +11,9 @@ namespace cudalabs::sim {
 namespace {
 
 // Op::mode is the axis.
-std::uint32_t along(const Op& op, Dim3 value) { return std::array{value.x, value.y, value.z}[op.mode]; }
+std::uint32_t along(const Op& op, Dim3 value) {
+  return std::array{value.x, value.y, value.z}[op.mode];
+}
 
 void thread_index(const Op& op, Step& step) {
   Row<std::uint32_t> row = step.grid->thread_indices(*step.warp, static_cast<int>(op.mode));
@@ -24,9 +26,15 @@ void thread_index(const Op& op, Step& step) {
   }
 }
 
-void block_shape(const Op& op, Step& step) { step.fill(op.out[0], along(op, step.grid->shape().block)); }
-void block_index(const Op& op, Step& step) { step.fill(op.out[0], along(op, step.warp->block->position)); }
-void grid_shape(const Op& op, Step& step) { step.fill(op.out[0], along(op, step.grid->shape().grid)); }
+void block_shape(const Op& op, Step& step) {
+  step.fill(op.out[0], along(op, step.grid->shape().block));
+}
+void block_index(const Op& op, Step& step) {
+  step.fill(op.out[0], along(op, step.warp->block->position));
+}
+void grid_shape(const Op& op, Step& step) {
+  step.fill(op.out[0], along(op, step.grid->shape().grid));
+}
 void warp_index(const Op& op, Step& step) { step.fill(op.out[0], step.warp->index); }
 void warp_count(const Op& op, Step& step) { step.fill(op.out[0], step.warp->block->warps.size()); }
 void sm_count(const Op& op, Step& step) { step.fill(op.out[0], step.grid->device().sm_count); }
@@ -40,7 +48,8 @@ void dynamic_shared_size(const Op& op, Step& step) {
 }
 
 void total_shared_size(const Op& op, Step& step) {
-  step.fill(op.out[0], step.grid->shape().dynamic_shared_bytes + step.grid->program().static_shared_bytes);
+  step.fill(op.out[0],
+            step.grid->shape().dynamic_shared_bytes + step.grid->program().static_shared_bytes);
 }
 
 // Time is not modelled. The clock moves on with the work done, and by much more at each reading, so

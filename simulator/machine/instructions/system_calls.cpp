@@ -37,7 +37,8 @@ struct Call {
 };
 
 void print(const Call& call) {
-  const Printed printed = format_device_printf(call.op, call.step, call.lane, call.argument(0), call.argument(1));
+  const Printed printed =
+      format_device_printf(call.op, call.step, call.lane, call.argument(0), call.argument(1));
   DeviceOutput& output = call.step.grid->output();
   if (output.printed.size() < kMaxOutputBytes) output.printed += printed.text;
   ++output.printf_calls;
@@ -53,17 +54,18 @@ void fail_assertion(const Call& call) {
   const auto triple = [](Dim3 at) { return text("[", at.x, ",", at.y, ",", at.z, "]"); };
   const Dim3 thread = position_in(grid.shape().block, call.step.warp->thread(call.lane));
   if (grid.output().assertions.size() < kMaxOutputBytes) {
-    grid.output().assertions += text(string(1), ":", call.argument(2), ": ", string(3), ": block: ",
-                                     triple(call.step.warp->block->position), ", thread: ",
-                                     triple(thread), " Assertion `", string(0), "` failed.\n");
+    grid.output().assertions +=
+        text(string(1), ":", call.argument(2), ": ", string(3),
+             ": block: ", triple(call.step.warp->block->position), ", thread: ", triple(thread),
+             " Assertion `", string(0), "` failed.\n");
   }
   grid.set_fault(Fault::Assert);
 }
 
 void allocate(const Call& call) {
   Grid& grid = *call.step.grid;
-  const Buffer* buffer = grid.memory().allocate(BufferKind::Heap, std::max<std::uint64_t>(call.argument(0), 1),
-                                                grid.device().ordinal);
+  const Buffer* buffer = grid.memory().allocate(
+      BufferKind::Heap, std::max<std::uint64_t>(call.argument(0), 1), grid.device().ordinal);
   call.set_result(buffer != nullptr ? buffer->address : 0);
   grid.add_work(300);
 }
@@ -73,10 +75,12 @@ void release(const Call& call) {
   if (address == 0) return;
   Grid& grid = *call.step.grid;
   Buffer* buffer = grid.memory().nearest(address);
-  if (buffer != nullptr && buffer->kind == BufferKind::Heap && buffer->address == address && !buffer->freed) {
+  if (buffer != nullptr && buffer->kind == BufferKind::Heap && buffer->address == address &&
+      !buffer->freed) {
     grid.memory().free(*buffer);
   } else {
-    grid.announce(&Observer::bad_access, BadAccess{call.op, call.step, call.lane, Problem::BadFree, address, buffer});
+    grid.announce(&Observer::bad_access,
+                  BadAccess{call.op, call.step, call.lane, Problem::BadFree, address, buffer});
   }
 }
 

@@ -1,5 +1,5 @@
-// The "video" instructions that CUDA's SIMD intrinsics (__vadd2, __vabsdiffu4 and so on) compile to.
-// They work on the halves or the bytes of a word, each on its own.
+// The "video" instructions that CUDA's SIMD intrinsics (__vadd2, __vabsdiffu4 and so on) compile
+// to. They work on the halves or the bytes of a word, each on its own.
 #include <array>
 
 #include "machine/instructions/decoder.h"
@@ -63,13 +63,20 @@ void decode(Decoder& decoder) {
 }
 
 constexpr auto kOpcodes = std::to_array<Opcode>({
-    {"vadd2", decode<sum, 16>},         {"vadd4", decode<sum, 8>},
-    {"vsub2", decode<difference, 16>},  {"vsub4", decode<difference, 8>},
-    {"vavrg2", decode<average, 16>},    {"vavrg4", decode<average, 8>},
-    {"vmin2", decode<smaller, 16>},     {"vmin4", decode<smaller, 8>},
-    {"vmax2", decode<larger, 16>},      {"vmax4", decode<larger, 8>},
-    {"vset2", decode<comparison, 16>},  {"vset4", decode<comparison, 8>},
-    {"vabsdiff2", decode<distance, 16>}, {"vabsdiff4", decode<distance, 8>},
+    {"vadd2", decode<sum, 16>},
+    {"vadd4", decode<sum, 8>},
+    {"vsub2", decode<difference, 16>},
+    {"vsub4", decode<difference, 8>},
+    {"vavrg2", decode<average, 16>},
+    {"vavrg4", decode<average, 8>},
+    {"vmin2", decode<smaller, 16>},
+    {"vmin4", decode<smaller, 8>},
+    {"vmax2", decode<larger, 16>},
+    {"vmax4", decode<larger, 8>},
+    {"vset2", decode<comparison, 16>},
+    {"vset4", decode<comparison, 8>},
+    {"vabsdiff2", decode<distance, 16>},
+    {"vabsdiff4", decode<distance, 8>},
     {"vabsdiff", decode<distance, 32>},
 });
 

@@ -19,17 +19,19 @@ cudaError_t allocate(Runtime& runtime, void** result, size_t bytes, BufferKind k
   if (bytes > free_device_bytes(runtime)) return cudaErrorMemoryAllocation;
   Buffer* buffer = runtime.memory.allocate(kind, bytes, runtime.thread().device);
   if (buffer == nullptr) {
-    std::fprintf(stderr,
-                 "note: a GPU has room for these %zu bytes, but the simulator's limit is %ju MiB in all. "
-                 "CUDALABS_MEMORY_LIMIT_MIB changes it.\n",
-                 bytes, std::uintmax_t{runtime.memory.limit() >> 20});
+    std::fprintf(
+        stderr,
+        "note: a GPU has room for these %zu bytes, but the simulator's limit is %ju MiB in all. "
+        "CUDALABS_MEMORY_LIMIT_MIB changes it.\n",
+        bytes, std::uintmax_t{runtime.memory.limit() >> 20});
     return cudaErrorMemoryAllocation;
   }
   buffer->allocated_at = CallStack::capture();
   return give(result, pointer_to(buffer->address));
 }
 
-cudaError_t allocate_rows(Runtime& runtime, void** result, size_t* pitch, size_t width, size_t rows) {
+cudaError_t allocate_rows(Runtime& runtime, void** result, size_t* pitch, size_t width,
+                          size_t rows) {
   if (pitch == nullptr || width > runtime.profile().max_pitch_bytes) return cudaErrorInvalidValue;
   *pitch = round_up(width, runtime.profile().texture_alignment);
   if (*pitch != 0 && rows > SIZE_MAX / *pitch) return cudaErrorMemoryAllocation;
@@ -54,7 +56,8 @@ cudaError_t wait_for_users_of(Runtime& runtime, const void* pointer) {
   const Buffer* buffer = runtime.memory.find(address_of(pointer));
   Frontier frontier = runtime.queue.tail_of_device(runtime.thread().device);
   for (int device = 0; buffer != nullptr && runtime.is_device(device); ++device) {
-    if (buffer->device == device || buffer->is_host_visible()) frontier.include(runtime.queue.tail_of_device(device));
+    if (buffer->device == device || buffer->is_host_visible())
+      frontier.include(runtime.queue.tail_of_device(device));
   }
   return runtime.wait_for(frontier);
 }
@@ -69,8 +72,10 @@ cudaError_t wait_and_release(Runtime& runtime, void* pointer, bool is_host_memor
 cudaError_t accept_advice(std::string_view name, const void* pointer, size_t bytes) {
   return api_call(name, [&](Runtime& runtime) {
     const Buffer* buffer = runtime.memory.find(address_of(pointer));
-    const bool is_managed = buffer != nullptr && buffer->is_host_visible() && !buffer->is_host_memory();
-    return is_managed && buffer->contains(address_of(pointer), bytes) ? cudaSuccess : cudaErrorInvalidValue;
+    const bool is_managed =
+        buffer != nullptr && buffer->is_host_visible() && !buffer->is_host_memory();
+    return is_managed && buffer->contains(address_of(pointer), bytes) ? cudaSuccess
+                                                                      : cudaErrorInvalidValue;
   });
 }
 
@@ -79,43 +84,58 @@ cudaError_t accept_advice(std::string_view name, const void* pointer, size_t byt
 extern "C" {
 
 cudaError_t cudaMalloc(void** result, size_t bytes) {
-  return api_call(__func__, [&](Runtime& runtime) { return allocate(runtime, result, bytes, BufferKind::Device); });
+  return api_call(__func__, [&](Runtime& runtime) {
+    return allocate(runtime, result, bytes, BufferKind::Device);
+  });
 }
 
 cudaError_t cudaMallocAsync(void** result, size_t bytes, cudaStream_t /*stream*/) {
-  return api_call(__func__, [&](Runtime& runtime) { return allocate(runtime, result, bytes, BufferKind::Device); });
+  return api_call(__func__, [&](Runtime& runtime) {
+    return allocate(runtime, result, bytes, BufferKind::Device);
+  });
 }
 
 cudaError_t cudaMallocManaged(void** result, size_t bytes, unsigned /*flags*/) {
-  return api_call(__func__, [&](Runtime& runtime) { return allocate(runtime, result, bytes, BufferKind::Managed); });
+  return api_call(__func__, [&](Runtime& runtime) {
+    return allocate(runtime, result, bytes, BufferKind::Managed);
+  });
 }
 
 cudaError_t cudaMallocHost(void** result, size_t bytes) {
-  return api_call(__func__, [&](Runtime& runtime) { return allocate(runtime, result, bytes, BufferKind::Pinned); });
+  return api_call(__func__, [&](Runtime& runtime) {
+    return allocate(runtime, result, bytes, BufferKind::Pinned);
+  });
 }
 
 cudaError_t cudaHostAlloc(void** result, size_t bytes, unsigned /*flags*/) {
-  return api_call(__func__, [&](Runtime& runtime) { return allocate(runtime, result, bytes, BufferKind::Pinned); });
+  return api_call(__func__, [&](Runtime& runtime) {
+    return allocate(runtime, result, bytes, BufferKind::Pinned);
+  });
 }
 
 cudaError_t cudaMallocPitch(void** result, size_t* pitch, size_t width, size_t height) {
-  return api_call(__func__, [&](Runtime& runtime) { return allocate_rows(runtime, result, pitch, width, height); });
+  return api_call(__func__, [&](Runtime& runtime) {
+    return allocate_rows(runtime, result, pitch, width, height);
+  });
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* result, cudaExtent extent) {
   return api_call(__func__, [&](Runtime& runtime) {
     if (result == nullptr) return cudaErrorInvalidValue;
     *result = {nullptr, 0, extent.width, extent.height};
-    return allocate_rows(runtime, &result->ptr, &result->pitch, extent.width, extent.height * extent.depth);
+    return allocate_rows(runtime, &result->ptr, &result->pitch, extent.width,
+                         extent.height * extent.depth);
   });
 }
 
 cudaError_t cudaFree(void* pointer) {
-  return api_call(__func__, [&](Runtime& runtime) { return wait_and_release(runtime, pointer, false); });
+  return api_call(__func__,
+                  [&](Runtime& runtime) { return wait_and_release(runtime, pointer, false); });
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
-  return api_call(__func__, [&](Runtime& runtime) { return wait_and_release(runtime, pointer, true); });
+  return api_call(__func__,
+                  [&](Runtime& runtime) { return wait_and_release(runtime, pointer, true); });
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
@@ -125,9 +145,10 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
       runtime.report(*finding);
       return cudaErrorInvalidValue;
     }
-    runtime.queue.add(stream, {.queued_at = CallStack::capture(), .run = [&runtime, pointer](Work& work) {
-                                  release(runtime, pointer, false, work.queued_at);
-                                }});
+    runtime.queue.add(stream,
+                      {.queued_at = CallStack::capture(), .run = [&runtime, pointer](Work& work) {
+                         release(runtime, pointer, false, work.queued_at);
+                       }});
     return cudaSuccess;
   });
 }
@@ -146,7 +167,8 @@ cudaError_t cudaHostUnregister(void* pointer) {
   return api_call(__func__, [&](Runtime& runtime) {
     if (const cudaError_t status = wait_for_users_of(runtime, pointer)) return status;
     Buffer* buffer = runtime.memory.find(address_of(pointer));
-    if (buffer == nullptr || buffer->kind != BufferKind::Registered) return cudaErrorHostMemoryNotRegistered;
+    if (buffer == nullptr || buffer->kind != BufferKind::Registered)
+      return cudaErrorHostMemoryNotRegistered;
     runtime.memory.free(*buffer);
     return cudaSuccess;
   });
@@ -155,7 +177,8 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned /*flags*/) {
   return api_call(__func__, [&](Runtime& runtime) {
     const Buffer* buffer = runtime.memory.find(address_of(pointer));
-    return buffer != nullptr && buffer->is_host_visible() ? give(result, pointer) : cudaErrorInvalidValue;
+    return buffer != nullptr && buffer->is_host_visible() ? give(result, pointer)
+                                                          : cudaErrorInvalidValue;
   });
 }
 
@@ -165,7 +188,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
     cudaPointerAttributes attributes{};
     attributes.type = cudaMemoryTypeUnregistered;
     attributes.device = cudaInvalidDeviceId;
-    if (buffer == nullptr || buffer->is_host_visible()) attributes.hostPointer = const_cast<void*>(pointer);
+    if (buffer == nullptr || buffer->is_host_visible())
+      attributes.hostPointer = const_cast<void*>(pointer);
     if (buffer != nullptr) {
       attributes.type = buffer->is_host_visible() ? cudaMemoryTypeManaged : cudaMemoryTypeDevice;
       if (buffer->is_host_memory()) attributes.type = cudaMemoryTypeHost;
@@ -186,25 +210,29 @@ cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   });
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t bytes,
+                                     unsigned /*flags*/) {
   return accept_advice(__func__, pointer, bytes);
 }
 
 #if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*to*/, unsigned /*flags*/,
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*to*/,
+                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
+  return accept_advice(__func__, pointer, bytes);
+}
+
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
+                          cudaMemLocation /*at*/) {
+  return accept_advice(__func__, pointer, bytes);
+}
+#else
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/,
                                  cudaStream_t /*stream*/) {
   return accept_advice(__func__, pointer, bytes);
 }
 
-cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/, cudaMemLocation /*at*/) {
-  return accept_advice(__func__, pointer, bytes);
-}
-#else
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/, cudaStream_t /*stream*/) {
-  return accept_advice(__func__, pointer, bytes);
-}
-
-cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/, int /*device*/) {
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
+                          int /*device*/) {
   return accept_advice(__func__, pointer, bytes);
 }
 #endif

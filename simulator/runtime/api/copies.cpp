@@ -9,8 +9,10 @@ constexpr Submission kBlocking;
 
 Submission in(cudaStream_t stream) { return {stream, true}; }
 
-cudaError_t copy_call(std::string_view name, Rows to, Rows from, Extent extent, cudaMemcpyKind kind, Submission how) {
-  return api_call(name, [&](Runtime& runtime) { return copy(runtime, to, from, extent, kind, how); });
+cudaError_t copy_call(std::string_view name, Rows to, Rows from, Extent extent, cudaMemcpyKind kind,
+                      Submission how) {
+  return api_call(name,
+                  [&](Runtime& runtime) { return copy(runtime, to, from, extent, kind, how); });
 }
 
 cudaError_t fill_call(std::string_view name, Rows to, int value, Extent extent, Submission how) {
@@ -19,7 +21,8 @@ cudaError_t fill_call(std::string_view name, Rows to, int value, Extent extent, 
 
 Rows rows_of(const cudaPitchedPtr& memory, cudaPos from = {}) {
   const std::size_t slice = memory.pitch * memory.ysize;
-  return {pointer_to(address_of(memory.ptr) + from.z * slice + from.y * memory.pitch + from.x), memory.pitch, slice};
+  return {pointer_to(address_of(memory.ptr) + from.z * slice + from.y * memory.pitch + from.x),
+          memory.pitch, slice};
 }
 
 Extent extent_of(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
@@ -35,22 +38,24 @@ cudaError_t symbol_call(std::string_view name, const void* symbol, const Functio
   return api_call(name, [&](Runtime& runtime) {
     const Buffer* variable = runtime.modules.find_variable(symbol, runtime.thread().device);
     if (variable != nullptr) return body(runtime, *variable);
-    runtime.report({.kind = Kind::BadCopy,
-                    .message = std::string(name) + " is given something that is not a __device__ or __constant__ variable",
-                    .notes = {{{}, "Pass the variable itself, with no & and no quotes."}}});
+    runtime.report(
+        {.kind = Kind::BadCopy,
+         .message = std::string(name) +
+                    " is given something that is not a __device__ or __constant__ variable",
+         .notes = {{{}, "Pass the variable itself, with no & and no quotes."}}});
     return cudaErrorInvalidSymbol;
   });
 }
 
-cudaError_t to_symbol(std::string_view name, const void* symbol, const void* from, size_t bytes, size_t offset,
-                      cudaMemcpyKind kind, Submission how) {
+cudaError_t to_symbol(std::string_view name, const void* symbol, const void* from, size_t bytes,
+                      size_t offset, cudaMemcpyKind kind, Submission how) {
   return symbol_call(name, symbol, [&](Runtime& runtime, const Buffer& variable) {
     return copy(runtime, {pointer_to(variable.address + offset)}, {from}, {bytes}, kind, how);
   });
 }
 
-cudaError_t from_symbol(std::string_view name, void* to, const void* symbol, size_t bytes, size_t offset,
-                        cudaMemcpyKind kind, Submission how) {
+cudaError_t from_symbol(std::string_view name, void* to, const void* symbol, size_t bytes,
+                        size_t offset, cudaMemcpyKind kind, Submission how) {
   return symbol_call(name, symbol, [&](Runtime& runtime, const Buffer& variable) {
     return copy(runtime, {to}, {pointer_to(variable.address + offset)}, {bytes}, kind, how);
   });
@@ -64,57 +69,67 @@ cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind 
   return copy_call(__func__, {to}, {from}, {bytes}, kind, kBlocking);
 }
 
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
   return copy_call(__func__, {to}, {from}, {bytes}, kind, in(stream));
 }
 
-cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
-                         cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                         size_t width, size_t height, cudaMemcpyKind kind) {
   return copy_call(__func__, {to, to_pitch}, {from, from_pitch}, {width, height}, kind, kBlocking);
 }
 
-cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                              size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
   return copy_call(__func__, {to, to_pitch}, {from, from_pitch}, {width, height}, kind, in(stream));
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* call) { return copy_3d(__func__, call, kBlocking); }
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* call) {
+  return copy_3d(__func__, call, kBlocking);
+}
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* call, cudaStream_t stream) {
   return copy_3d(__func__, call, in(stream));
 }
 
 // Unlike other copies between devices, this one takes its turn with the work on both of them.
-cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                           size_t bytes) {
   return api_call(__func__, [&](Runtime& runtime) {
-    if (!runtime.is_device(to_device) || !runtime.is_device(from_device)) return cudaErrorInvalidDevice;
+    if (!runtime.is_device(to_device) || !runtime.is_device(from_device))
+      return cudaErrorInvalidDevice;
     runtime.wait_for(runtime.queue.tail_of_device(to_device));
     runtime.wait_for(runtime.queue.tail_of_device(from_device));
-    if (const cudaError_t status = copy(runtime, {to}, {from}, {bytes}, cudaMemcpyDeviceToDevice, kBlocking)) return status;
+    if (const cudaError_t status =
+            copy(runtime, {to}, {from}, {bytes}, cudaMemcpyDeviceToDevice, kBlocking))
+      return status;
     return runtime.wait_for(runtime.find_stream(nullptr)->tail);
   });
 }
 
-cudaError_t cudaMemcpyPeerAsync(void* to, int /*to_device*/, const void* from, int /*from_device*/, size_t bytes,
-                                cudaStream_t stream) {
+cudaError_t cudaMemcpyPeerAsync(void* to, int /*to_device*/, const void* from, int /*from_device*/,
+                                size_t bytes, cudaStream_t stream) {
   return copy_call(__func__, {to}, {from}, {bytes}, cudaMemcpyDeviceToDevice, in(stream));
 }
 
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
+                               cudaMemcpyKind kind) {
   return to_symbol(__func__, symbol, from, bytes, offset, kind, kBlocking);
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
-                                    cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
   return to_symbol(__func__, symbol, from, bytes, offset, kind, in(stream));
 }
 
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                                 cudaMemcpyKind kind) {
   return from_symbol(__func__, to, symbol, bytes, offset, kind, kBlocking);
 }
 
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                                      cudaStream_t stream) {
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
   return from_symbol(__func__, to, symbol, bytes, offset, kind, in(stream));
 }
 
@@ -125,10 +140,14 @@ cudaError_t cudaGetSymbolAddress(void** result, const void* symbol) {
 }
 
 cudaError_t cudaGetSymbolSize(size_t* result, const void* symbol) {
-  return symbol_call(__func__, symbol, [&](Runtime& /*runtime*/, const Buffer& variable) { return give(result, variable.size); });
+  return symbol_call(__func__, symbol, [&](Runtime& /*runtime*/, const Buffer& variable) {
+    return give(result, variable.size);
+  });
 }
 
-cudaError_t cudaMemset(void* to, int value, size_t bytes) { return fill_call(__func__, {to}, value, {bytes}, kBlocking); }
+cudaError_t cudaMemset(void* to, int value, size_t bytes) {
+  return fill_call(__func__, {to}, value, {bytes}, kBlocking);
+}
 
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
   return fill_call(__func__, {to}, value, {bytes}, in(stream));
@@ -138,7 +157,8 @@ cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t
   return fill_call(__func__, {to, pitch}, value, {width, height}, kBlocking);
 }
 
-cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
   return fill_call(__func__, {to, pitch}, value, {width, height}, in(stream));
 }
 
@@ -146,7 +166,8 @@ cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
   return fill_call(__func__, rows_of(to), value, extent_of(extent), kBlocking);
 }
 
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
+                              cudaStream_t stream) {
   return fill_call(__func__, rows_of(to), value, extent_of(extent), in(stream));
 }
 

@@ -5,7 +5,7 @@ using namespace cudalabs::sim;
 
 namespace {
 
-cudaError_t succeed(Runtime& /*runtime*/) { return cudaSuccess; }
+constexpr auto kSucceed = [](Runtime& /*runtime*/) { return cudaSuccess; };
 
 std::size_t default_limit(cudaLimit limit) {
   switch (limit) {
@@ -21,19 +21,23 @@ std::size_t default_limit(cudaLimit limit) {
 extern "C" {
 
 cudaError_t cudaDriverGetVersion(int* result) {
-  return api_call(__func__, Needs::Nothing, [&](Runtime& runtime) { return give(result, runtime.machine.driver_version); });
+  return api_call(__func__, Needs::Nothing,
+                  [&](Runtime& runtime) { return give(result, runtime.machine.driver_version); });
 }
 
 cudaError_t cudaRuntimeGetVersion(int* result) {
-  return api_call(__func__, Needs::Nothing, [&](Runtime& runtime) { return give(result, runtime.machine.runtime_version); });
+  return api_call(__func__, Needs::Nothing,
+                  [&](Runtime& runtime) { return give(result, runtime.machine.runtime_version); });
 }
 
 cudaError_t cudaGetDeviceCount(int* result) {
-  return api_call(__func__, Needs::Device, [&](Runtime& runtime) { return give(result, runtime.devices.size()); });
+  return api_call(__func__, Needs::Device,
+                  [&](Runtime& runtime) { return give(result, runtime.devices.size()); });
 }
 
 cudaError_t cudaGetDevice(int* result) {
-  return api_call(__func__, Needs::Device, [&](Runtime& runtime) { return give(result, runtime.thread().device); });
+  return api_call(__func__, Needs::Device,
+                  [&](Runtime& runtime) { return give(result, runtime.thread().device); });
 }
 
 cudaError_t cudaSetDevice(int device) {
@@ -75,17 +79,21 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* result) {
-  return api_call(__func__, [&](Runtime& runtime) { return give(result, runtime.device().flags | cudaDeviceMapHost); });
+  return api_call(__func__, [&](Runtime& runtime) {
+    return give(result, runtime.device().flags | cudaDeviceMapHost);
+  });
 }
 
 // Limits are remembered but not enforced.
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return api_call(__func__, [&](Runtime& runtime) { return give(&runtime.device().limits[limit], value); });
+  return api_call(__func__,
+                  [&](Runtime& runtime) { return give(&runtime.device().limits[limit], value); });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* result, cudaLimit limit) {
   return api_call(__func__, [&](Runtime& runtime) {
-    return give(result, runtime.device().limits.try_emplace(limit, default_limit(limit)).first->second);
+    return give(result,
+                runtime.device().limits.try_emplace(limit, default_limit(limit)).first->second);
   });
 }
 
@@ -98,14 +106,17 @@ cudaError_t cudaDeviceCanAccessPeer(int* result, int device, int peer) {
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
   return api_call(__func__, [&](Runtime& runtime) {
-    return runtime.is_device(peer) && peer != runtime.thread().device ? cudaSuccess : cudaErrorInvalidDevice;
+    return runtime.is_device(peer) && peer != runtime.thread().device ? cudaSuccess
+                                                                      : cudaErrorInvalidDevice;
   });
 }
 
 // These steer caches, mappings and profilers, none of which is modelled.
-cudaError_t cudaDeviceDisablePeerAccess(int /*peer*/) { return api_call(__func__, succeed); }
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return api_call(__func__, succeed); }
-cudaError_t cudaProfilerStart() { return api_call(__func__, succeed); }
-cudaError_t cudaProfilerStop() { return api_call(__func__, succeed); }
+cudaError_t cudaDeviceDisablePeerAccess(int /*peer*/) { return api_call(__func__, kSucceed); }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
+  return api_call(__func__, kSucceed);
+}
+cudaError_t cudaProfilerStart() { return api_call(__func__, kSucceed); }
+cudaError_t cudaProfilerStop() { return api_call(__func__, kSucceed); }
 
 }  // extern "C"

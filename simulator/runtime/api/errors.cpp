@@ -29,14 +29,16 @@ constexpr ErrorText kDescriptions[] = {
     {cudaErrorNoDevice, "no CUDA-capable device is detected"},
     {cudaErrorInvalidDevice, "invalid device ordinal"},
     {cudaErrorNoKernelImageForDevice, "no kernel image is available for execution on the device"},
-    {cudaErrorUnsupportedPtxVersion, "the provided PTX was compiled with an unsupported toolchain."},
+    {cudaErrorUnsupportedPtxVersion,
+     "the provided PTX was compiled with an unsupported toolchain."},
     {cudaErrorInvalidResourceHandle, "invalid resource handle"},
     {cudaErrorNotReady, "device not ready"},
     {cudaErrorIllegalAddress, "an illegal memory access was encountered"},
     {cudaErrorLaunchOutOfResources, "too many resources requested for launch"},
     {cudaErrorLaunchTimeout, "the launch timed out and was terminated"},
     {cudaErrorAssert, "device-side assert triggered"},
-    {cudaErrorHostMemoryAlreadyRegistered, "part or all of the requested memory range is already mapped"},
+    {cudaErrorHostMemoryAlreadyRegistered,
+     "part or all of the requested memory range is already mapped"},
     {cudaErrorHostMemoryNotRegistered, "pointer does not correspond to a registered memory region"},
     {cudaErrorMisalignedAddress, "misaligned address"},
     {cudaErrorLaunchFailure, "unspecified launch failure"},
@@ -64,7 +66,11 @@ extern "C" {
 
 cudaError_t cudaGetLastError() { return last_error(true); }
 cudaError_t cudaPeekAtLastError() { return last_error(false); }
-const char* cudaGetErrorName(cudaError_t error) { return look_up(kNames, error, "unrecognized error code"); }
-const char* cudaGetErrorString(cudaError_t error) { return look_up(kDescriptions, error, cudaGetErrorName(error)); }
+const char* cudaGetErrorName(cudaError_t error) {
+  return look_up(kNames, error, "unrecognized error code");
+}
+const char* cudaGetErrorString(cudaError_t error) {
+  return look_up(kDescriptions, error, cudaGetErrorName(error));
+}
 
 }  // extern "C"

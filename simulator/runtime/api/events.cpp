@@ -49,9 +49,15 @@ cudaError_t record(std::string_view name, cudaEvent_t handle, cudaStream_t strea
 
 extern "C" {
 
-cudaError_t cudaEventCreate(cudaEvent_t* result) { return create(__func__, result, cudaEventDefault); }
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* result, unsigned flags) { return create(__func__, result, flags); }
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) { return record(__func__, event, stream); }
+cudaError_t cudaEventCreate(cudaEvent_t* result) {
+  return create(__func__, result, cudaEventDefault);
+}
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* result, unsigned flags) {
+  return create(__func__, result, flags);
+}
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return record(__func__, event, stream);
+}
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
   return record(__func__, event, stream);
@@ -65,7 +71,9 @@ cudaError_t cudaEventDestroy(cudaEvent_t handle) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
-  return event_call(__func__, handle, [&](Runtime& runtime, Event& event) { return runtime.wait_for(event.frontier); });
+  return event_call(__func__, handle, [&](Runtime& runtime, Event& event) {
+    return runtime.wait_for(event.frontier);
+  });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t handle) {
@@ -74,7 +82,8 @@ cudaError_t cudaEventQuery(cudaEvent_t handle) {
   });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle, unsigned /*flags*/) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle,
+                                unsigned /*flags*/) {
   return stream_call(__func__, stream_handle, [&](Runtime& runtime, Stream& stream) {
     const Event* event = find_event(runtime, handle);
     if (event == nullptr) return cudaErrorInvalidResourceHandle;
@@ -83,15 +92,19 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle, 
   });
 }
 
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle, cudaEvent_t end_handle) {
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle,
+                                 cudaEvent_t end_handle) {
   return api_call(__func__, [&](Runtime& runtime) {
     const Event* start = find_event(runtime, start_handle);
     const Event* end = find_event(runtime, end_handle);
     for (const Event* event : {start, end}) {
-      if (event == nullptr || !event->time || !event->keeps_time) return cudaErrorInvalidResourceHandle;
+      if (event == nullptr || !event->time || !event->keeps_time)
+        return cudaErrorInvalidResourceHandle;
     }
-    if (!runtime.queue.poll(start->frontier) || !runtime.queue.poll(end->frontier)) return cudaErrorNotReady;
-    return give(milliseconds, std::chrono::duration<float, std::milli>(*end->time - *start->time).count());
+    if (!runtime.queue.poll(start->frontier) || !runtime.queue.poll(end->frontier))
+      return cudaErrorNotReady;
+    return give(milliseconds,
+                std::chrono::duration<float, std::milli>(*end->time - *start->time).count());
   });
 }
 

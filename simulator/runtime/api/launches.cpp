@@ -36,11 +36,13 @@ std::size_t max_dynamic_shared_bytes(Runtime& runtime, const Program& program) {
 
 // Those that the arguments point to. Managed memory often holds further pointers, so one managed
 // buffer brings in the rest.
-std::vector<Address> reachable_host_visible_buffers(DeviceMemory& memory, const std::vector<std::byte>& arguments) {
+std::vector<Address> reachable_host_visible_buffers(DeviceMemory& memory,
+                                                    const std::vector<std::byte>& arguments) {
   std::vector<Address> buffers;
   if (!memory.has_host_visible_buffers()) return buffers;
   bool any_managed = false;
-  for (std::size_t offset = 0; offset + sizeof(Address) <= arguments.size(); offset += sizeof(Address)) {
+  for (std::size_t offset = 0; offset + sizeof(Address) <= arguments.size();
+       offset += sizeof(Address)) {
     Address word = 0;
     std::memcpy(&word, &arguments[offset], sizeof word);
     const Buffer* buffer = memory.find(word);
@@ -49,7 +51,8 @@ std::vector<Address> reachable_host_visible_buffers(DeviceMemory& memory, const 
     any_managed |= !buffer->is_host_memory();
   }
   for (const Buffer* buffer : memory.live_buffers()) {
-    if (buffer->kind == BufferKind::ManagedVariable || (any_managed && buffer->kind == BufferKind::Managed)) {
+    if (buffer->kind == BufferKind::ManagedVariable ||
+        (any_managed && buffer->kind == BufferKind::Managed)) {
       buffers.push_back(buffer->address);
     }
   }
@@ -60,9 +63,11 @@ cudaError_t check_launch(Runtime& runtime, const KernelLaunch& launch, const Cal
   const Program& program = *launch.program;
   if (const auto finding = check_launch_shape(program, launch.shape, runtime.profile())) {
     runtime.report(*finding, stack);
-    return runtime.machine.runtime_version >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+    return runtime.machine.runtime_version >= 13000 ? cudaErrorInvalidValue
+                                                    : cudaErrorInvalidConfiguration;
   }
-  if (const auto finding = check_launch_resources(program, launch.shape, max_dynamic_shared_bytes(runtime, program))) {
+  if (const auto finding = check_launch_resources(program, launch.shape,
+                                                  max_dynamic_shared_bytes(runtime, program))) {
     runtime.report(*finding, stack);
     return cudaErrorInvalidValue;
   }
@@ -76,19 +81,26 @@ cudaError_t launch_kernel(const void* kernel, void** arguments, Configuration co
     const Program* program = runtime.modules.find_kernel(kernel, runtime.thread().device);
     if (program == nullptr) return cudaErrorInvalidDeviceFunction;
     Stream* stream = runtime.find_stream(configuration.stream);
-    if (stream == nullptr || stream->device != runtime.thread().device) return cudaErrorInvalidResourceHandle;
-    KernelLaunch launch{program, {shape_of(configuration.grid), shape_of(configuration.block), configuration.shared_bytes}};
-    if (const cudaError_t status = check_launch(runtime, launch, configuration.stack)) return status;
+    if (stream == nullptr || stream->device != runtime.thread().device)
+      return cudaErrorInvalidResourceHandle;
+    KernelLaunch launch{
+        program,
+        {shape_of(configuration.grid), shape_of(configuration.block), configuration.shared_bytes}};
+    if (const cudaError_t status = check_launch(runtime, launch, configuration.stack))
+      return status;
     if (arguments == nullptr && !program->parameters.empty()) return cudaErrorInvalidValue;
 
     launch.arguments.resize(program->parameter_bytes);
     for (std::size_t i = 0; i < program->parameters.size(); ++i) {
-      std::memcpy(launch.arguments.data() + program->parameters[i].offset, arguments[i], program->parameters[i].bytes);
+      std::memcpy(launch.arguments.data() + program->parameters[i].offset, arguments[i],
+                  program->parameters[i].bytes);
     }
-    runtime.queue.add(*stream, {.name = "kernel " + program->name,
-                                .queued_at = configuration.stack,
-                                .run = [&runtime, launch](Work& work) { run_kernel(runtime, launch, work); },
-                                .host_visible_buffers = reachable_host_visible_buffers(runtime.memory, launch.arguments)});
+    runtime.queue.add(
+        *stream,
+        {.name = "kernel " + program->name,
+         .queued_at = configuration.stack,
+         .run = [&runtime, launch](Work& work) { run_kernel(runtime, launch, work); },
+         .host_visible_buffers = reachable_host_visible_buffers(runtime.memory, launch.arguments)});
     return cudaSuccess;
   });
 }
@@ -107,12 +119,14 @@ cudaError_t accept_hint(Runtime& /*runtime*/, const Program& /*program*/) { retu
 
 extern "C" {
 
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, CUstream_st* stream) {
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     CUstream_st* stream) {
   pushed[pushed_count++ % kMaxNesting] = {grid, block, shared_bytes, stream, CallStack::capture()};
   return 0;
 }
 
-cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, void* stream) {
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
+                                       void* stream) {
   if (pushed_count == 0) return cudaErrorMissingConfiguration;
   const Configuration& configuration = pushed[--pushed_count % kMaxNesting];
   *grid = configuration.grid;
@@ -126,17 +140,18 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_b
 // CUDA 13 launches through a handle. The stub's address serves as one.
 cudaError_t __cudaGetKernel(const void** handle, const void* stub) { return give(handle, stub); }
 
-cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
-                               cudaStream_t stream) {
+cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                               size_t shared_bytes, cudaStream_t stream) {
   return launch_kernel(kernel, arguments, {grid, block, shared_bytes, stream});
 }
 
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
-                             cudaStream_t stream) {
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
   return launch_kernel(kernel, arguments, {grid, block, shared_bytes, stream});
 }
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                void** arguments) {
   if (config == nullptr) return cudaErrorInvalidValue;
   for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
     // The other attributes are hints, which change no result.
@@ -144,7 +159,9 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* ke
       Runtime::get().end_as_unsupported(Unsupported("thread block clusters"));
     }
   }
-  return launch_kernel(kernel, arguments, {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream});
+  return launch_kernel(
+      kernel, arguments,
+      {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream});
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* kernel) {
@@ -153,11 +170,13 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* kernel
     cudaFuncAttributes attributes{};
     attributes.sharedSizeBytes = program.static_shared_bytes;
     attributes.localSizeBytes = program.kernel().local_bytes;
-    attributes.maxThreadsPerBlock = program.max_threads != 0 ? static_cast<int>(program.max_threads) : device.max_threads_per_block;
+    attributes.maxThreadsPerBlock = program.max_threads != 0 ? static_cast<int>(program.max_threads)
+                                                             : device.max_threads_per_block;
     attributes.numRegs = 32;  // only ptxas knows; with this many, registers limit nothing
     attributes.ptxVersion = program.target;
     attributes.binaryVersion = device.major * 10 + device.minor;
-    attributes.maxDynamicSharedSizeBytes = static_cast<int>(max_dynamic_shared_bytes(runtime, program));
+    attributes.maxDynamicSharedSizeBytes =
+        static_cast<int>(max_dynamic_shared_bytes(runtime, program));
     attributes.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
     return give(result, attributes);
   });
@@ -166,7 +185,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* kernel
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   return kernel_call(__func__, kernel, [&](Runtime& runtime, const Program& program) {
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-    if (value < 0 || value + program.static_shared_bytes > runtime.profile().shared_bytes_per_block_opt_in) {
+    if (value < 0 ||
+        value + program.static_shared_bytes > runtime.profile().shared_bytes_per_block_opt_in) {
       return cudaErrorInvalidValue;
     }
     runtime.device().dynamic_shared_limits[&program] = value;
@@ -178,18 +198,23 @@ cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache /*preferenc
   return kernel_call(__func__, kernel, accept_hint);
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int threads,
-                                                                   size_t shared_bytes, unsigned /*flags*/) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned /*flags*/) {
   return kernel_call(__func__, kernel, [&](Runtime& runtime, const Program& program) {
     if (threads <= 0) return cudaErrorInvalidValue;
-    const bool can_launch = !check_launch_resources(program, {{}, {static_cast<std::uint32_t>(threads)}, shared_bytes},
-                                                    max_dynamic_shared_bytes(runtime, program));
-    return give(blocks, can_launch ? blocks_per_sm(runtime.profile(), program, threads, shared_bytes) : 0);
+    const bool can_launch =
+        !check_launch_resources(program, {{}, {static_cast<std::uint32_t>(threads)}, shared_bytes},
+                                max_dynamic_shared_bytes(runtime, program));
+    return give(blocks,
+                can_launch ? blocks_per_sm(runtime.profile(), program, threads, shared_bytes) : 0);
   });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads, size_t shared_bytes) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, threads, shared_bytes, 0);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                          int threads, size_t shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, threads,
+                                                                shared_bytes, 0);
 }
 
 }  // extern "C"

@@ -45,5 +45,6 @@ extern "C" [[noreturn]] void cudalabs_missing_function(const char* function) {
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
   runtime.queue.run_ahead();  // mistakes made before this call are still worth knowing
-  runtime.end_as_unsupported(Unsupported(text(feature->name, " (", name.substr(0, name.rfind("_v")), ")")));
+  runtime.end_as_unsupported(
+      Unsupported(text(feature->name, " (", name.substr(0, name.rfind("_v")), ")")));
 }

@@ -16,7 +16,8 @@ Modules::Source& source_of(void** handle) { return *reinterpret_cast<Modules::So
 void** add_source(void* wrapper, bool is_relocatable) {
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
-  return reinterpret_cast<void**>(&runtime.modules.add(static_cast<FatbinWrapper*>(wrapper)->fatbin, is_relocatable));
+  return reinterpret_cast<void**>(
+      &runtime.modules.add(static_cast<FatbinWrapper*>(wrapper)->fatbin, is_relocatable));
 }
 
 void add_symbol(void** handle, const void* host_address, const char* name) {
@@ -42,19 +43,21 @@ void cudalabs_register_relocatable(void (*register_symbols)(void**), void* wrapp
   register_symbols(add_source(wrapper, true));
 }
 
-void __cudaRegisterFunction(void** handle, const char* stub, char* /*device_function*/, const char* name,
-                            int /*thread_limit*/, uint3* /*thread*/, uint3* /*block*/, dim3* /*block_shape*/,
-                            dim3* /*grid_shape*/, int* /*warp_size*/) {
+void __cudaRegisterFunction(void** handle, const char* stub, char* /*device_function*/,
+                            const char* name, int /*thread_limit*/, uint3* /*thread*/,
+                            uint3* /*block*/, dim3* /*block_shape*/, dim3* /*grid_shape*/,
+                            int* /*warp_size*/) {
   add_symbol(handle, stub, name);
 }
 
-void __cudaRegisterVar(void** handle, char* stand_in, char* /*device_address*/, const char* name, int /*is_extern*/,
-                       size_t /*size*/, int /*is_constant*/, int /*is_global*/) {
+void __cudaRegisterVar(void** handle, char* stand_in, char* /*device_address*/, const char* name,
+                       int /*is_extern*/, size_t /*size*/, int /*is_constant*/, int /*is_global*/) {
   add_symbol(handle, stand_in, name);
 }
 
-void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/, const char* name,
-                              int /*is_extern*/, size_t /*size*/, int /*is_constant*/, int /*is_global*/) {
+void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/,
+                              const char* name, int /*is_extern*/, size_t /*size*/,
+                              int /*is_constant*/, int /*is_global*/) {
   source_of(handle).managed_pointers.emplace_back(host_pointer, name);
 }
 

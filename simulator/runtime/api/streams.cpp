@@ -10,7 +10,8 @@ constexpr int kHighestPriority = -5;
 cudaError_t create(std::string_view name, cudaStream_t* result, unsigned flags, int priority) {
   return api_call(name, [&](Runtime& runtime) {
     if (result == nullptr || (flags & ~cudaStreamNonBlocking) != 0) return cudaErrorInvalidValue;
-    Stream& stream = runtime.queue.create_stream(runtime.thread().device, flags == cudaStreamDefault);
+    Stream& stream =
+        runtime.queue.create_stream(runtime.thread().device, flags == cudaStreamDefault);
     stream.priority = std::clamp(priority, kHighestPriority, 0);
     return give(result, Runtime::handle_of(stream));
   });
@@ -28,9 +29,13 @@ cudaError_t wait_for_host_function(std::string_view name, cudaStream_t handle) {
 
 extern "C" {
 
-cudaError_t cudaStreamCreate(cudaStream_t* result) { return create(__func__, result, cudaStreamDefault, 0); }
+cudaError_t cudaStreamCreate(cudaStream_t* result) {
+  return create(__func__, result, cudaStreamDefault, 0);
+}
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* result, unsigned flags) { return create(__func__, result, flags, 0); }
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* result, unsigned flags) {
+  return create(__func__, result, flags, 0);
+}
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* result, unsigned flags, int priority) {
   return create(__func__, result, flags, priority);
@@ -45,7 +50,9 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* lowest, int* highest) {
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t handle, int* result) {
-  return stream_call(__func__, handle, [&](Runtime& /*runtime*/, Stream& stream) { return give(result, stream.priority); });
+  return stream_call(__func__, handle, [&](Runtime& /*runtime*/, Stream& stream) {
+    return give(result, stream.priority);
+  });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned* result) {
@@ -56,7 +63,9 @@ cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned* result) {
 
 #if CUDART_VERSION >= 12080
 cudaError_t cudaStreamGetDevice(cudaStream_t handle, int* result) {
-  return stream_call(__func__, handle, [&](Runtime& /*runtime*/, Stream& stream) { return give(result, stream.device); });
+  return stream_call(__func__, handle, [&](Runtime& /*runtime*/, Stream& stream) {
+    return give(result, stream.device);
+  });
 }
 #endif
 
@@ -82,7 +91,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
 
 cudaError_t cudaStreamQuery(cudaStream_t handle) {
   return stream_call(__func__, handle, [&](Runtime& runtime, Stream& stream) {
-    const bool is_done = runtime.queue.poll(stream.is_legacy ? runtime.queue.tail_of(stream) : stream.tail);
+    const bool is_done =
+        runtime.queue.poll(stream.is_legacy ? runtime.queue.tail_of(stream) : stream.tail);
     return is_done ? runtime.device().sticky_error : cudaErrorNotReady;
   });
 }
@@ -93,7 +103,8 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void*
   return status;
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data, unsigned /*flags*/) {
+cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,
+                                  unsigned /*flags*/) {
   const cudaError_t status = wait_for_host_function(__func__, handle);
   if (status != cudaErrorInvalidResourceHandle) callback(handle, status, data);
   return status;
