@@ -37,7 +37,12 @@ void declare_command(CLI::App& app, const Command& command) {
   for (const Option& option : command.options) {
     declare_option(subcommand, option);
   }
-  subcommand.footer("Examples:\n  " + join(command.examples, "\n  "));
+}
+
+/// The examples are not CLI11's footer, which newer versions would reflow like prose.
+int print_help(const CLI::App& app, const std::vector<std::string>& examples) {
+  print_line(trim(app.help()) + "\n\nExamples:\n  " + join(examples, "\n  "));
+  return kExitPassed;
 }
 
 const Command& find_command(const std::vector<Command>& commands, const std::string& typed) {
@@ -73,12 +78,10 @@ int parse_and_run(std::vector<std::string> arguments) {
   for (const Command& command : commands) {
     declare_command(app, command);
   }
-  app.footer("Examples:\n  scripts/lab\n  scripts/lab check 04\n  scripts/lab run --help");
 
   const std::string name = arguments.front();
   if (name == "-h" || name == "--help") {
-    print_line(trim(app.help()));
-    return kExitPassed;
+    return print_help(app, {"scripts/lab", "scripts/lab check 04", "scripts/lab run --help"});
   }
   const Command& command = find_command(commands, name);
   if (command.after_dashes != nullptr) *command.after_dashes = take_after_dashes(arguments);
@@ -86,8 +89,8 @@ int parse_and_run(std::vector<std::string> arguments) {
   try {
     std::ranges::reverse(arguments);  // CLI11 takes them from the back.
     app.parse(arguments);
-  } catch (const CLI::CallForHelp& request) {
-    return app.exit(request);
+  } catch (const CLI::CallForHelp&) {
+    return print_help(app, command.examples);
   } catch (const CLI::ParseError& error) {
     throw Error(std::string(error.what()) + "\nSee `scripts/lab " + name + " --help`.");
   }
