@@ -45,7 +45,7 @@ Outcome perform(const BuildStep& step) {
   fs::remove(step.output);  // A copy that is still running keeps its own file.
 
   const auto start = fs::file_time_type::clock::now();
-  Outcome outcome = capture({step.command});
+  Outcome outcome = capture({step.command, {{"LANGUAGE", "en"}}});  // Callers read its messages.
   if (!outcome.succeeded()) return outcome;
   const auto end = fs::file_time_type::clock::now();
 
