@@ -13,6 +13,7 @@ using Status = CheckResult::Status;
 // One mistake often has many effects, and the first few are the nearest to its cause.
 constexpr std::size_t kMostProblemsShown = 3;
 constexpr std::size_t kMostOutputLinesShown = 6;
+constexpr std::size_t kMostOutputBytesShown = 600;
 
 /// The first `most_lines` lines of `text`, each indented and ending in a newline.
 std::string indented(const std::string& text, std::size_t most_lines = SIZE_MAX) {
@@ -47,7 +48,9 @@ std::string explanation(const CheckResult& check) {
     text += concat("(and ", check.problems.size() - kMostProblemsShown, " more)\n");
   }
   if (!check.output.empty()) {
-    text += "Your code printed:\n" + indented(check.output, kMostOutputLinesShown);
+    std::string start = check.output.substr(0, kMostOutputBytesShown);
+    if (start.size() < check.output.size()) start += "...";
+    text += "Your code printed:\n" + indented(start, kMostOutputLinesShown);
   }
   return printable(text);
 }

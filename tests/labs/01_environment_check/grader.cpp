@@ -84,7 +84,7 @@ TEST(EnvironmentCheck, CountsTheDevices) {
   expect_equal("count_devices()", count_devices(), 2);
 }
 
-TEST(EnvironmentCheck, CountsNoDevicesWhenCudaFails) {
+TEST(EnvironmentCheck, CountsNoDevicesWhenCUDAFails) {
   SIMULATOR_ONLY();
   for (const char* machine : {"no-device", "no-driver", "old-driver"}) {
     use_machine(machine);

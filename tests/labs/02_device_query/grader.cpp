@@ -175,9 +175,12 @@ void compare_all_devices() {
   for (int device = 0; device < count && !has_failed(); ++device) {
     now_trying(concat("device ", device, " of ", count_of(count, "GPU")));
     const DeviceReport expected = reference_report(device);
-    compare_identity(reports[device], expected);
-    compare_attributes(reports[device], expected);
-    if (has_failed() && device > 0) fail("Does every call ask about `device`, rather than 0?");
+    const DeviceReport& actual = reports[device];
+    const char* advice = device > 0 ? "Does every call ask about `device`, rather than 0?" : "";
+    EXPECT_FIELD(sm_count, advice);
+    EXPECT_FIELD(clock_khz, advice);
+    EXPECT_FIELD(memory_clock_khz, advice);
+    compare_identity(actual, expected);
   }
 }
 
