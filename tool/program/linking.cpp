@@ -89,9 +89,7 @@ Arguments gpu_link_options(const fs::path& library_folder,
     const auto is_its = [&](const std::string& symbol) { return belongs_to(library, symbol); };
     if (std::ranges::any_of(symbols, is_its)) options.push_back(fmt::format("-l{}", library.name));
   }
-  // nvcc hands -Xlinker values to a shell as they are, hence the escaped quotes.
-  append(options, {"-L" + library_folder.string(), "-Xlinker",
-                   fmt::format("-rpath=\\\"{}\\\"", library_folder.string())});
+  options.push_back("-L" + library_folder.string());
   return options;
 }
 
