@@ -1,17 +1,14 @@
 #include "checks/launch_findings.h"
 
+#include <algorithm>
+
 #include "machine/block.h"
 #include "report/text.h"
 
 namespace cudalabs::sim {
 namespace {
 
-// In the order of running, a read of an unwritten value often comes before the mistake that left it
-// unwritten: the race with its writer, or a write that missed.
-int lateness(const Finding& finding) {
-  if (finding.severity == Severity::Warning) return 2;
-  return finding.kind == Kind::Uninitialized ? 1 : 0;
-}
+bool is_race(const Finding& finding) { return finding.kind == Kind::SharedRace || finding.kind == Kind::GlobalRace; }
 
 Finding complete(LaunchFindings::Entry entry) {
   std::uint64_t threads = 0;
@@ -49,11 +46,13 @@ LaunchFindings::Entry* LaunchFindings::add(Kind kind, const Site& site, const Wa
 
 std::vector<Finding> LaunchFindings::finish() {
   std::vector<Finding> findings;
-  for (int turn = 0; turn <= 2; ++turn) {
-    for (const Entry& entry : entries_) {
-      if (lateness(entry.finding) == turn) findings.push_back(complete(entry));
-    }
+  for (const Entry& entry : entries_) {
+    if (!entry.is_withdrawn) findings.push_back(complete(entry));
   }
+  // The order of running puts causes first, with one exception: a thread that reads too early finds
+  // an unwritten value before the write that it races with is seen.
+  const auto first_unwritten = std::ranges::find(findings, Kind::Uninitialized, &Finding::kind);
+  std::stable_partition(first_unwritten, findings.end(), is_race);
   return findings;
 }
 

@@ -19,6 +19,7 @@ class LaunchFindings {
     Finding finding;
     std::string advice;  // the likely cure; it becomes the last note
     std::unordered_map<std::uint64_t, LaneMask> threads;  // by the warp's number in the grid
+    bool is_withdrawn = false;
   };
 
   // Counts `lanes` as making the mistake of this kind at these sites. Returns the entry if it is

@@ -23,6 +23,7 @@ struct Pattern {
 // An access that is within bounds. Lanes that reach different buffers give one Access for each.
 struct Access {
   [[nodiscard]] LaneMask lanes() const { return pattern->lanes; }
+  [[nodiscard]] Address address() const { return buffer.address + offset; }
   [[nodiscard]] std::uint64_t offset_of(int lane) const { return offset + pattern->delta[lane]; }
   [[nodiscard]] std::uint64_t first_byte() const { return offset + pattern->lowest; }
   [[nodiscard]] std::uint64_t span() const {

@@ -66,7 +66,7 @@ struct MemoryDetails {
   bool releases = false;
   bool block_scope = false;
   bool accumulates = false;  // an atomic add, increment or decrement
-  bool overwrites = false;   // an atomic exchange, whose outcome does not depend on the old value
+  bool overwrites = false;   // an atomic exchange
   std::uint64_t offset = 0;
 
   // Moves the data of the pattern's lanes between their registers and base + pattern.delta[lane].

@@ -4,6 +4,8 @@
 #include "checks/barrier_check.h"
 #include "checks/counting.h"
 #include "checks/endless_loop_check.h"
+#include "checks/race_check.h"
+#include "checks/undefined_values.h"
 #include "checks/warp_mask_check.h"
 
 namespace cudalabs::sim {
@@ -66,21 +68,24 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   BarrierCheck barriers(grid, findings);
   WarpMaskCheck masks(findings);
   EndlessLoopCheck loops(grid, findings, runtime.settings.loop_budget);
+  ThreadOrder order;
+  RaceCheck races(grid, order, findings, runtime.memory.limit() / 2);
+  UndefinedValues undefined(findings);
   Counting counting(grid);
   FootprintRecorder footprint(work.footprint);
   for (Observer* check :
-       std::initializer_list<Observer*>{&addresses, &barriers, &masks, &loops, &counting}) {
+       std::initializer_list<Observer*>{&addresses, &barriers, &masks, &loops, &order, &races, &undefined, &counting}) {
     grid.add_observer(*check);
   }
   if (work.wants_footprint) grid.add_observer(footprint);
 
+  std::optional<Unsupported> unsupported;
   try {
     grid.run();
-  } catch (const Unsupported& unsupported) {
-    publish(runtime, findings, work);
-    runtime.end_as_unsupported(
-        Unsupported(unsupported.what(), or_launch_line(unsupported.where(), work)));
+  } catch (const Unsupported& error) {
+    unsupported = Unsupported(error.what(), or_launch_line(error.where(), work));
   }
+  races.withdraw_excused_races();
 
   Launch record{.kernel = launch.program->name,
                 .grid = launch.shape.grid,
@@ -93,6 +98,7 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   counting.add_totals(record);
   runtime.journal.add(std::move(record));
   publish(runtime, findings, work);
+  if (unsupported) runtime.end_as_unsupported(*unsupported);
   // An endless loop's output would bury the finding.
   if (grid.fault() != Fault::Timeout) work.output = std::move(grid.output());
   sticky_error = status_of(grid.fault());

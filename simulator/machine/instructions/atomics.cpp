@@ -105,7 +105,7 @@ void decode_fence(Decoder& decoder) {
   decoder.op.cost = 20;
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kAtomicOpcodes = std::to_array<Opcode>({
     {"atom", decode_atomic},
     {"red", decode_atomic},
     {"membar", decode_fence},
@@ -114,6 +114,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> atomic_opcodes() { return kOpcodes; }
+std::span<const Opcode> atomic_opcodes() { return kAtomicOpcodes; }
 
 }  // namespace cudalabs::sim

@@ -234,7 +234,7 @@ void decode_find_nth(Decoder& decoder) {
   decoder.run_each_lane(find_nth_set);
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kBitOpcodes = std::to_array<Opcode>({
     {"and", decode_logic<And, Dataflow::And, Dataflow::Merge>},
     {"or", decode_logic<Or, Dataflow::Or, Dataflow::Merge>},
     {"xor", decode_logic<Xor, Dataflow::Compute, Dataflow::Compute>},
@@ -258,6 +258,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> bit_opcodes() { return kOpcodes; }
+std::span<const Opcode> bit_opcodes() { return kBitOpcodes; }
 
 }  // namespace cudalabs::sim

@@ -187,7 +187,7 @@ void decode_select_by_sign(Decoder& decoder) {
   op.dataflow = Dataflow::Merge;
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kComparisonOpcodes = std::to_array<Opcode>({
     {"setp", decode_set_predicate},
     {"set", decode_set},
     {"selp", decode_select},
@@ -196,6 +196,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> comparison_opcodes() { return kOpcodes; }
+std::span<const Opcode> comparison_opcodes() { return kComparisonOpcodes; }
 
 }  // namespace cudalabs::sim

@@ -89,7 +89,7 @@ void decode_sleep(Decoder& decoder) {
   decoder.op.run = sleep;
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kControlOpcodes = std::to_array<Opcode>({
     {"bra", decode_branch},
     {"brx", decode_switch},
     {"call", decode_call},
@@ -102,6 +102,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> control_opcodes() { return kOpcodes; }
+std::span<const Opcode> control_opcodes() { return kControlOpcodes; }
 
 }  // namespace cudalabs::sim

@@ -123,10 +123,10 @@ void decode_convert(Decoder& decoder) {
   use_common_conversion(op);
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({{"cvt", decode_convert}});
+constexpr auto kConversionOpcodes = std::to_array<Opcode>({{"cvt", decode_convert}});
 
 }  // namespace
 
-std::span<const Opcode> conversion_opcodes() { return kOpcodes; }
+std::span<const Opcode> conversion_opcodes() { return kConversionOpcodes; }
 
 }  // namespace cudalabs::sim

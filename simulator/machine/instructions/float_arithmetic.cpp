@@ -119,7 +119,7 @@ void decode_test(Decoder& decoder) {
   decoder.run_each_lane(test_class);
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kFloatOpcodes = std::to_array<Opcode>({
     {"add", decode_common<Add>},
     {"sub", decode_common<Subtract>},
     {"mul", decode_common<Multiply>},
@@ -144,6 +144,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> float_opcodes() { return kOpcodes; }
+std::span<const Opcode> float_opcodes() { return kFloatOpcodes; }
 
 }  // namespace cudalabs::sim

@@ -36,7 +36,7 @@ void decode(Decoder& decoder) {
   op.cost *= 8;
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kHalfOpcodes = std::to_array<Opcode>({
     {"add", decode<Add>},
     {"sub", decode<Subtract>},
     {"mul", decode<Multiply>},
@@ -51,6 +51,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> half_opcodes() { return kOpcodes; }
+std::span<const Opcode> half_opcodes() { return kHalfOpcodes; }
 
 }  // namespace cudalabs::sim

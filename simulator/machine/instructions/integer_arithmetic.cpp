@@ -205,7 +205,7 @@ void decode_dot_product(Decoder& decoder) {
 
 constexpr std::uint32_t kDivisionCost = 15;
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kIntegerOpcodes = std::to_array<Opcode>({
     {"add", decode_sum<Add>},
     {"addc", decode_sum<Add>},
     {"sub", decode_sum<Subtract>},
@@ -228,6 +228,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> integer_opcodes() { return kOpcodes; }
+std::span<const Opcode> integer_opcodes() { return kIntegerOpcodes; }
 
 }  // namespace cudalabs::sim

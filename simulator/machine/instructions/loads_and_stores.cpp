@@ -162,7 +162,7 @@ void decode_prefetch(Decoder& decoder) {
   decoder.op.run = do_nothing;
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kLoadStoreOpcodes = std::to_array<Opcode>({
     {"ld", decode_load},
     {"ldu", decode_load},
     {"st", decode_store},
@@ -172,6 +172,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> load_store_opcodes() { return kOpcodes; }
+std::span<const Opcode> load_store_opcodes() { return kLoadStoreOpcodes; }
 
 }  // namespace cudalabs::sim

@@ -108,7 +108,7 @@ void decode_is_in_space(Decoder& decoder) {
   decoder.run_each_lane(is_in_space);
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kMoveOpcodes = std::to_array<Opcode>({
     {"mov", decode_move},
     {"cvta", decode_convert_address},
     {"isspacep", decode_is_in_space},
@@ -116,6 +116,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> move_opcodes() { return kOpcodes; }
+std::span<const Opcode> move_opcodes() { return kMoveOpcodes; }
 
 }  // namespace cudalabs::sim

@@ -62,7 +62,7 @@ void decode(Decoder& decoder) {
   decoder.run_each_lane(run<Apply, Bits>);
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kVideoOpcodes = std::to_array<Opcode>({
     {"vadd2", decode<sum, 16>},
     {"vadd4", decode<sum, 8>},
     {"vsub2", decode<difference, 16>},
@@ -82,6 +82,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> video_opcodes() { return kOpcodes; }
+std::span<const Opcode> video_opcodes() { return kVideoOpcodes; }
 
 }  // namespace cudalabs::sim

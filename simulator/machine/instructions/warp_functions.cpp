@@ -154,7 +154,7 @@ void decode_barrier(Decoder& decoder) {
   if (reduces) decoder.add_input(decoder.operand(decoder.operand_count() - 1), Type::Pred);
 }
 
-constexpr auto kOpcodes = std::to_array<Opcode>({
+constexpr auto kWarpOpcodes = std::to_array<Opcode>({
     {"shfl", decode_shuffle},
     {"vote", decode_vote},
     {"match", decode_match},
@@ -165,6 +165,6 @@ constexpr auto kOpcodes = std::to_array<Opcode>({
 
 }  // namespace
 
-std::span<const Opcode> warp_opcodes() { return kOpcodes; }
+std::span<const Opcode> warp_opcodes() { return kWarpOpcodes; }
 
 }  // namespace cudalabs::sim

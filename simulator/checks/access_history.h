@@ -1,0 +1,135 @@
+// The race check's shadow memory: for each element of a buffer, the accesses that a later one could
+// still race with.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "checks/thread_order.h"
+#include "machine/access.h"
+
+namespace cudalabs::sim {
+
+// How far an access is meant to be seen by other threads as they run.
+enum class Strength : std::uint8_t {
+  Plain,
+  Volatile,
+  VolatileTest,  // a volatile load that decides a branch, as in `if (*found) return;`
+  Atomic,        // also a volatile load that a loop waits on
+};
+
+// One thread's access, packed into 8 bytes. The time also tells the block.
+class Record {
+ public:
+  static constexpr std::uint32_t kMaxOps = 1 << 19;
+
+  Record() = default;
+  Record(Time time, std::uint32_t op, Strength strength, bool in_library, std::uint32_t thread)
+      : bits_(std::uint64_t{time} << 32 | op % kMaxOps << 13 | static_cast<std::uint32_t>(strength) << 11 |
+              static_cast<std::uint32_t>(in_library) << 10 | thread) {}
+
+  [[nodiscard]] Record plus_lanes(int lanes) const { return Record(bits_ + lanes); }
+
+  [[nodiscard]] bool empty() const { return bits_ == 0; }
+  [[nodiscard]] Time time() const { return bits_ >> 32; }
+  [[nodiscard]] std::uint32_t op() const { return (bits_ >> 13) % kMaxOps; }
+  [[nodiscard]] Strength strength() const { return static_cast<Strength>(bits_ >> 11 & 3); }
+  [[nodiscard]] bool in_library() const { return (bits_ >> 10 & 1) != 0; }
+  [[nodiscard]] std::uint32_t thread() const { return bits_ & 1023; }
+
+ private:
+  explicit Record(std::uint64_t bits) : bits_(bits) {}
+
+  std::uint64_t bits_ = 0;
+};
+
+// When an access was made, as far as that decides which older records are worth keeping.
+struct Viewpoint {
+  Time own_block_from;  // older records are other blocks'
+  Time last_barrier;    // older records of the same block are settled
+};
+
+// Any number of threads may read an element, or update it atomically, with no order between them.
+// Two records are enough to catch a write that races with one of them: the latest, and the one whose
+// thread is furthest from the latest's.
+struct RecordPair {
+  void add(Record record, Viewpoint view) {
+    if (distance(latest, record, view) >= distance(other, record, view)) other = latest;
+    latest = record;
+  }
+
+  static int distance(Record old, Record record, Viewpoint view) {
+    if (old.empty()) return 0;
+    if (old.time() < view.own_block_from) return 3;
+    if (old.time() < view.last_barrier || old.thread() == record.thread()) return 0;
+    return old.thread() / kWarpSize != record.thread() / kWarpSize ? 2 : 1;
+  }
+
+  Record latest;
+  Record other;
+};
+
+// The records for 4 KiB of memory. A cell covers as many bytes as the narrowest access so far, and
+// each of the three arrays is allocated only once there is an access of its kind.
+struct HistoryPage {
+  static constexpr std::uint64_t kBytes = 4096;
+
+  [[nodiscard]] std::size_t cell_of(Address address) const { return address % kBytes >> cell_shift; }
+  [[nodiscard]] std::size_t cells_for(int bytes) const { return static_cast<std::size_t>(bytes) >> cell_shift; }
+
+  int cell_shift = std::countr_zero(kBytes);
+  std::vector<Record> writes;
+  std::vector<RecordPair> reads;
+  std::vector<RecordPair> atomics;
+};
+
+class AccessHistory {
+ public:
+  // `bytes_in_use` is the running total for all of a launch's histories.
+  explicit AccessHistory(std::uint64_t& bytes_in_use) : bytes_in_use_(bytes_in_use) {}
+
+  // The page, made ready for an access of this size and kind.
+  HistoryPage& page_for(Address address, int bytes, AccessKind kind);
+
+  // Most reads are of memory that nothing is writing, and cannot race unless that changes. They are
+  // set aside, a whole warp at a time, and entered cell by cell only if a write does come.
+  void set_read_aside(const Access& access, Record first_thread, Viewpoint view);
+  void enter_reads_set_aside();
+  void drop_reads_set_aside_before(Time time) {
+    if (!set_aside_.empty() && set_aside_.back().first_thread.time() < time) set_aside_.clear();
+  }
+
+  Time last_write = 0;
+
+ private:
+  struct WarpRead {
+    std::shared_ptr<const Pattern> pattern;
+    Address address;
+    Record first_thread;
+    Viewpoint view;
+    int bytes;
+  };
+
+  std::uint64_t& bytes_in_use_;
+  std::unordered_map<std::uint64_t, HistoryPage> pages_;
+  std::uint64_t latest_number_ = UINT64_MAX;
+  HistoryPage* latest_page_ = nullptr;
+  std::vector<WarpRead> set_aside_;
+};
+
+// Calls visit(page, lanes) for each page that the pattern's lanes fall in.
+template <typename Visit>
+void for_each_page(AccessHistory& history, Address address, const Pattern& pattern, int bytes, AccessKind kind, Visit visit) {
+  const auto page_of = [&](std::int32_t delta) { return (address + delta) / HistoryPage::kBytes; };
+  if (page_of(pattern.lowest) == page_of(pattern.highest)) {
+    visit(history.page_for(address, bytes, kind), pattern.lanes);
+    return;
+  }
+  for (const int lane : EachLane(pattern.lanes)) {
+    visit(history.page_for(address + pattern.delta[lane], bytes, kind), lane_bit(lane));
+  }
+}
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,219 @@
+#include "checks/race_check.h"
+
+#include "checks/race_wording.h"
+#include "machine/grid.h"
+
+namespace cudalabs::sim {
+namespace {
+
+// The time that checking a warp's access cell by cell takes, in the units of Op::cost.
+constexpr std::uint32_t kCellByCellCost = 40;
+
+Strength strength_of(const Op& op) {
+  if (op.memory.is_atomic) return Strength::Atomic;
+  if (!op.memory.is_volatile) return Strength::Plain;
+  if (op.ends_loop) return Strength::Atomic;
+  return op.steers ? Strength::VolatileTest : Strength::Volatile;
+}
+
+// The usual cases, decided without ThreadOrder: no record, the thread's own, or one before a barrier.
+bool is_plainly_settled(Record earlier, Record record, Viewpoint view) {
+  const Time time = earlier.time();
+  return time == 0 || (time >= view.own_block_from && (time < view.last_barrier || earlier.thread() == record.thread()));
+}
+
+// The commonest store of all: a whole warp fills neighbouring cells that have no history that counts.
+bool enter_fresh_row(const Access& access, HistoryPage& page, LaneMask lanes, Record first_thread, Viewpoint view) {
+  const bool is_whole_row = lanes == kAllLanes && access.pattern->is_consecutive && page.cells_for(access.op.memory.bytes) == 1;
+  if (!is_whole_row || !page.reads.empty() || !page.atomics.empty()) return false;
+  Record* row = &page.writes[page.cell_of(access.address())];
+  Time latest = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    latest = std::max(latest, row[lane].time());
+  }
+  if (latest != 0 && !(access.buffer.is_shared() && latest < view.last_barrier)) return false;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    row[lane] = first_thread.plus_lanes(lane);
+  }
+  return true;
+}
+
+}  // namespace
+
+RaceCheck::RaceCheck(const Grid& grid, ThreadOrder& order, LaunchFindings& findings, std::uint64_t memory_limit)
+    : grid_(grid), order_(order), findings_(findings), memory_limit_(memory_limit), caches_(grid.program().ops.size()) {}
+
+AccessHistory& RaceCheck::history_of(const Access& access) {
+  if (bytes_in_use_ > memory_limit_) {
+    histories_.clear();
+    caches_.assign(caches_.size(), {});
+    bytes_in_use_ = 0;
+  }
+  OpCache& cache = caches_[access.op.index];
+  if (cache.buffer != &access.buffer) {
+    cache = {&access.buffer, &histories_.try_emplace(&access.buffer, bytes_in_use_).first->second};
+  }
+  return *cache.history;
+}
+
+void RaceCheck::accessed(const Access& access) {
+  const Buffer& buffer = access.buffer;
+  if (buffer.kind == BufferKind::Constant || buffer.kind == BufferKind::Internal) return;
+  const Op& op = access.op;
+  const Step& step = access.step;
+  const Strength strength = strength_of(op);
+  const auto place_of = [&](int lane) { return buffer.data + access.offset_of(lane); };
+  if (op.memory.releases) order_.fenced(op, step);
+  const bool synchronises = strength != Strength::Plain && order_.has_fences();
+  if (synchronises && op.result_is_used) {
+    for (const int lane : EachLane(access.lanes())) {
+      order_.acquire(step.warp->thread(lane), place_of(lane));
+    }
+  }
+
+  // All that is older than the block's last barrier is settled in a shared array, even what earlier
+  // blocks left in its history.
+  const Current current{access,
+                        {order_.now(), step.frame->user_op(op).index, strength, step.frame->in_library(op), step.warp->thread(0)},
+                        {buffer.is_shared() ? 0 : order_.resumed_at(), order_.last_barrier()}};
+  check_and_enter(current, history_of(access));
+
+  if (synchronises && op.memory.kind != AccessKind::Load) {
+    for (const int lane : EachLane(access.lanes())) {
+      order_.publish(step.warp->thread(lane), place_of(lane));
+    }
+  }
+}
+
+void RaceCheck::check_and_enter(const Current& current, AccessHistory& history) {
+  const Access& access = current.access;
+  const MemoryDetails& memory = access.op.memory;
+  const Time settled_before = access.buffer.is_shared() ? current.view.last_barrier : 1;
+  history.drop_reads_set_aside_before(settled_before);
+  if (memory.kind == AccessKind::Load && history.last_write < settled_before) {
+    history.set_read_aside(access, current.first_thread, current.view);
+    return;
+  }
+  if (memory.kind != AccessKind::Load) {
+    history.enter_reads_set_aside();
+    history.last_write = order_.now();
+  }
+  access.step.grid->add_work(kCellByCellCost);
+  for_each_page(history, access.address(), *access.pattern, memory.bytes, memory.kind, [&](HistoryPage& page, LaneMask lanes) {
+    if (memory.kind == AccessKind::Load) {
+      check_lanes<AccessKind::Load>(current, page, lanes);
+    } else if (memory.kind == AccessKind::Atomic) {
+      check_lanes<AccessKind::Atomic>(current, page, lanes);
+    } else if (!enter_fresh_row(access, page, lanes, current.first_thread, current.view)) {
+      check_lanes<AccessKind::Store>(current, page, lanes);
+    }
+  });
+}
+
+template <AccessKind Kind>
+void RaceCheck::check_lanes(const Current& current, HistoryPage& page, LaneMask lanes) {
+  const Address address = current.access.address();
+  const Pattern& pattern = *current.access.pattern;
+  const std::size_t cells = page.cells_for(current.access.op.memory.bytes);
+  for (const int lane : EachLane(lanes)) {
+    const std::size_t first = page.cell_of(address + pattern.delta[lane]);
+    for (std::size_t cell = first; cell < first + cells; ++cell) {
+      check_cell<Kind>(current, page, cell, lane);
+    }
+  }
+}
+
+template <AccessKind Kind>
+[[gnu::always_inline]] inline void RaceCheck::check_cell(const Current& current, HistoryPage& page, std::size_t cell, int lane) {
+  const Record record = current.first_thread.plus_lanes(lane);
+  const auto check = [&](Record earlier, AccessKind earlier_kind) {
+    if (!is_plainly_settled(earlier, record, current.view)) examine(current, lane, earlier, earlier_kind);
+  };
+  if (Kind != AccessKind::Load && !page.reads.empty()) {
+    const RecordPair& reads = page.reads[cell];
+    const bool follows_own_read = Kind == AccessKind::Atomic && !current.access.op.memory.accumulates &&
+                                  reads.latest.time() >= order_.resumed_at() &&
+                                  reads.latest.thread() / kWarpSize == record.thread() / kWarpSize;
+    if (follows_own_read) reads_before_atomics_.insert(reads.latest.op());
+    check(reads.latest, AccessKind::Load);
+    check(reads.other, AccessKind::Load);
+  }
+  if (!page.writes.empty()) check(page.writes[cell], AccessKind::Store);
+  if (Kind != AccessKind::Atomic && !page.atomics.empty()) {
+    check(page.atomics[cell].latest, AccessKind::Atomic);
+    check(page.atomics[cell].other, AccessKind::Atomic);
+  }
+
+  if constexpr (Kind == AccessKind::Load) {
+    page.reads[cell].add(record, current.view);
+  } else if constexpr (Kind == AccessKind::Atomic) {
+    // A thread that looks at the result, as when it draws a ticket, has seen the earlier atomics.
+    if (current.access.op.result_is_used) page.atomics[cell] = {};
+    page.atomics[cell].add(record, current.view);
+  } else {
+    page.writes[cell] = record;
+    if (!page.reads.empty()) page.reads[cell] = {};
+    if (!page.atomics.empty()) page.atomics[cell] = {};
+  }
+}
+
+bool RaceCheck::is_intended(Record earlier, Record record, bool both_write) const {
+  if (earlier.in_library() && record.in_library()) {
+    // Two calls that share temporary storage with no barrier between them are still the user's doing.
+    const auto& ops = grid_.program().ops;
+    const SourceLine& one = ops[earlier.op()]->site->line;
+    const SourceLine& other = ops[record.op()]->site->line;
+    if (one.line == 0 || other.line == 0 || one == other) return true;
+  }
+  const Strength weaker = std::min(earlier.strength(), record.strength());
+  const Strength stronger = std::max(earlier.strength(), record.strength());
+  if (weaker == Strength::Plain) return false;
+  if (stronger == Strength::Atomic) return true;
+  // volatile makes a flag visible to other warps. It does not keep a warp's lanes in step.
+  const bool same_warp = earlier.thread() / kWarpSize == record.thread() / kWarpSize &&
+                         order_.block_at(earlier.time()) == order_.block_at(record.time());
+  return !same_warp && (both_write || stronger == Strength::VolatileTest);
+}
+
+bool RaceCheck::stores_same_value(const Current& current, int lane, Record earlier) const {
+  const Access& access = current.access;
+  const auto mine = stored_bytes(access.op, access.step, lane);
+  // What another lane of this very instruction stores is not in memory yet.
+  const auto other = static_cast<int>(earlier.thread() - current.first_thread.thread());
+  if (other >= 0 && other < lane && has_lane(access.lanes(), other) && access.offset_of(other) == access.offset_of(lane)) {
+    return mine == stored_bytes(access.op, access.step, other);
+  }
+  return std::memcmp(mine.data(), access.buffer.data + access.offset_of(lane), access.op.memory.bytes) == 0;
+}
+
+void RaceCheck::examine(const Current& current, int lane, Record earlier, AccessKind earlier_kind) {
+  const Record record = current.first_thread.plus_lanes(lane);
+  const bool both_store = earlier_kind == AccessKind::Store && current.access.op.memory.kind == AccessKind::Store;
+  current.access.step.grid->add_work(3);
+  if (is_intended(earlier, record, both_store) || order_.is_ordered(earlier.time(), earlier.thread(), record.thread())) return;
+  if (both_store && stores_same_value(current, lane, earlier)) return;
+  report(current, lane, earlier, earlier_kind);
+}
+
+void RaceCheck::report(const Current& current, int lane, Record earlier, AccessKind earlier_kind) {
+  const Access& access = current.access;
+  const Step& step = access.step;
+  const Op& earlier_op = *grid_.program().ops[earlier.op()];
+  step.grid->add_work(10);
+  auto* entry = findings_.add(access.buffer.is_shared() ? Kind::SharedRace : Kind::GlobalRace,
+                              step.frame->user_site(access.op), *step.warp, lane_bit(lane), earlier_op.site);
+  if (entry == nullptr) return;
+  describe_race(*entry, access, lane, {order_.block_at(earlier.time()), earlier.thread(), earlier_kind, earlier_op.site});
+
+  const AccessKind kind = access.op.memory.kind;
+  if (kind == AccessKind::Load && earlier_kind == AccessKind::Atomic) provisional_.emplace_back(entry, current.first_thread.op());
+  if (kind == AccessKind::Atomic && earlier_kind == AccessKind::Load) provisional_.emplace_back(entry, earlier.op());
+}
+
+void RaceCheck::withdraw_excused_races() {
+  for (const auto& [entry, read] : provisional_) {
+    entry->is_withdrawn = reads_before_atomics_.contains(read);
+  }
+}
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,83 @@
+#include "checks/undefined_registers.h"
+
+#include "machine/warp.h"
+
+namespace cudalabs::sim {
+
+const UndefinedRegisters::State* UndefinedRegisters::find(const Step& step, Register which) const {
+  const auto frame = frames_.find(step.frame);
+  if (frame == frames_.end()) return nullptr;
+  const auto state = frame->second.find(which.offset);
+  return state != frame->second.end() ? &state->second : nullptr;
+}
+
+LaneMask UndefinedRegisters::lanes(const Step& step, Register which) const {
+  const State* state = find(step, which);
+  return state != nullptr ? state->undefined : 0;
+}
+
+std::optional<Undefined> UndefinedRegisters::get(const Step& step, Register which, int lane) const {
+  const State* state = find(step, which);
+  if (state == nullptr || !has_lane(state->undefined, lane)) return std::nullopt;
+  return Undefined{state->origins[lane], has_lane(state->computed, lane)};
+}
+
+void UndefinedRegisters::set(const Step& step, Register which, int lane, std::optional<Undefined> value) {
+  if (!value && find(step, which) == nullptr) return;
+  State& state = frames_[step.frame][which.offset];
+  state.undefined &= ~lane_bit(lane);
+  state.computed &= ~lane_bit(lane);
+  if (!value) return;
+  state.undefined |= lane_bit(lane);
+  if (value->is_computed) state.computed |= lane_bit(lane);
+  state.origins[lane] = value->origin;
+  step.warp->traced = true;
+}
+
+// The lanes in which the result is undefined if this input is.
+LaneMask UndefinedRegisters::lanes_spoiled_by(const Op& op, const Step& step, int input) const {
+  switch (op.dataflow) {
+    case Dataflow::Compute:
+    case Dataflow::Copy: return kAllLanes;
+    case Dataflow::Select:
+      if (input == 2) return kAllLanes;
+      return input == 0 ? step.predicate(op.in[2]) : ~step.predicate(op.in[2]);
+    case Dataflow::And: return lanes(step, op.in[1 - input]) | step.predicate(op.in[1 - input]);
+    case Dataflow::Or: return lanes(step, op.in[1 - input]) | ~step.predicate(op.in[1 - input]);
+    case Dataflow::Merge: {
+      LaneMask all_undefined = kAllLanes;
+      for (const Register& other : op.inputs()) {
+        if (!other.is_constant) all_undefined &= lanes(step, other);
+      }
+      return all_undefined;
+    }
+    default: return 0;
+  }
+}
+
+void UndefinedRegisters::propagate(const Op& op, const Step& step) {
+  if (op.out_count == 0 || op.dataflow == Dataflow::Shuffle) return;
+  State result{};
+  for (int i = 0; i < op.in_count; ++i) {
+    const State* input = find(step, op.in[i]);
+    if (input == nullptr) continue;
+    const LaneMask spoiled = input->undefined & step.lanes & lanes_spoiled_by(op, step, i);
+    for (const int lane : EachLane(spoiled & ~result.undefined)) {
+      result.origins[lane] = input->origins[lane];
+    }
+    result.undefined |= spoiled;
+    result.computed |= op.dataflow == Dataflow::Compute ? spoiled : spoiled & input->computed;
+  }
+
+  for (const Register& output : op.outputs()) {
+    if (result.undefined == 0 && find(step, output) == nullptr) continue;
+    State& state = frames_[step.frame][output.offset];
+    state.undefined = (state.undefined & ~step.lanes) | result.undefined;
+    state.computed = (state.computed & ~step.lanes) | result.computed;
+    for (const int lane : EachLane(result.undefined)) {
+      state.origins[lane] = result.origins[lane];
+    }
+  }
+}
+
+}  // namespace cudalabs::sim
