@@ -1,6 +1,7 @@
 # Provides CLI11, fmt and nlohmann/json: the system's, or else a pinned copy.
 
 include(FetchContent)
+set(CMAKE_POLICY_VERSION_MINIMUM 3.5)  # json asks for CMake 3.1, which CMake 4 would refuse.
 
 # A macro, so that what find_package defines is visible to the caller.
 macro(provide_library package oldest_version name url sha256)
