@@ -8,7 +8,7 @@ if(CMAKE_CUDA_HOST_COMPILER)
 endif()
 
 separate_arguments(link_flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}")
-# Every grading links, and gold takes a third of the time of the default linker.
+# Every grading links, and gold is quicker than the default linker.
 set(CMAKE_REQUIRED_QUIET ON)
 check_linker_flag(CXX -fuse-ld=gold CUDALABS_HAS_GOLD)
 if(CUDALABS_HAS_GOLD)
