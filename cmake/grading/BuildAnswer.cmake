@@ -64,11 +64,12 @@ function(link_answer program inputs)
   list(TRANSFORM missing REPLACE "^undefined reference to .(.*)'$" "\\1")
   list(REMOVE_DUPLICATES missing)
   list(JOIN missing "\n" missing_lines)
+  set(cuda_function "(__)?cu(da|blas|fft|rand|sparse|dnn)?[A-Z][A-Za-z0-9_]*")
 
   if(log MATCHES "multiple definition of [`']main'")
     outcome_without_checks(outcome failed "FAILED to link: your file has a main()"
       "The grader brings its own. Put yours in another file and run it with `scripts/lab run`.")
-  elseif(missing_lines MATCHES "(^|\n)(__)?cu(da|blas|fft|rand|sparse|dnn)?[A-Z][A-Za-z0-9_]*(\n|$)")
+  elseif(missing_lines MATCHES "(^|\n)${cuda_function}(\n|$)")
     outcome_without_checks(outcome unsupported
       "NOT GRADED: your code calls CUDA functions that the simulator does not have."
       "${missing_lines}")
@@ -76,7 +77,8 @@ function(link_answer program inputs)
     outcome_without_checks(outcome failed "FAILED to link: these are used but not defined"
       "${missing_lines}\nDo the names and parameters in your file match ${lab_name}.h?")
   elseif(log MATCHES "multiple definition of")
-    outcome_without_checks(outcome failed "FAILED to link: your file defines a name that the grader uses" "${log}")
+    outcome_without_checks(outcome failed
+      "FAILED to link: your file defines a name that the grader uses" "${log}")
   else()
     set_up_fault(outcome "The linker failed (${status}).\n${log}")
   endif()

@@ -79,7 +79,8 @@ function(complete_result result)
   math(EXPR tenth "${hundredths} / 10 % 10")
   math(EXPR hundredth "${hundredths} % 10")
   # Added as text, because string(JSON) would turn 3.33 into 3.3300000000000001.
-  string(REGEX REPLACE "\n}$" ",\n  \"score\" : ${whole}.${tenth}${hundredth}\n}" object "${object}")
+  set(score "${whole}.${tenth}${hundredth}")
+  string(REGEX REPLACE "\n}$" ",\n  \"score\" : ${score}\n}" object "${object}")
   set(${result} "${object}" PARENT_SCOPE)
 endfunction()
 

@@ -7,7 +7,7 @@
 
 int main() {
   if (std::getenv("CUDALABS_SIMULATED") != nullptr) {
-    std::puts("This describes the simulator. To ask your own driver: scripts/lab run 01 --gpu\n");
+    std::puts("This describes the simulator. For your own computer, run: scripts/lab doctor\n");
   }
   return check_environment() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -25,5 +25,6 @@ endforeach()
 
 if(CUDALABS_PROJECT_TESTS)
   add_test(NAME skeletons_are_current
-    COMMAND "${CMAKE_COMMAND}" -DCHECK=pristine -P "${PROJECT_SOURCE_DIR}/cmake/WriteSkeletons.cmake")
+    COMMAND "${CMAKE_COMMAND}" -DCHECK=pristine
+            -P "${PROJECT_SOURCE_DIR}/cmake/WriteSkeletons.cmake")
 endif()

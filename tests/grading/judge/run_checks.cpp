@@ -31,7 +31,7 @@ std::string in_words(const std::string& name) {
 }
 
 std::string explain_signal(int signal) {
-  const std::string crash = concat("Your code crashed (", strsignal(signal), ").");
+  std::string crash = concat("Your code crashed (", strsignal(signal), ").");
   if (signal == SIGSEGV || signal == SIGBUS) {
     return crash + "\nHost code used a bad address: a null or device pointer, or an index far off.";
   }
