@@ -50,7 +50,7 @@ DeviceReport describe_device(int device) {
   // BEGIN SOLUTION
   report.cuda_cores = report.sm_count * cores_per_sm(report.compute_major, report.compute_minor);
   // Memory moves data twice in each cycle, and a multiply-add counts as two operations.
-  report.peak_gb_per_second = 2.0 * report.memory_clock_khz * (report.memory_bus_bits / 8) / 1e6;
+  report.peak_gb_per_second = 2.0 * report.memory_clock_khz * (report.memory_bus_bits / 8.0) / 1e6;
   report.peak_fp32_gflops = 2.0 * report.cuda_cores * report.clock_khz / 1e6;
   // END SOLUTION
 
