@@ -42,8 +42,10 @@ HistoryPage& AccessHistory::page_for(Address address, int bytes, AccessKind kind
 }
 
 void AccessHistory::set_read_aside(const Access& access, Record first_thread, Viewpoint view) {
-  set_aside_.push_back({access.pattern, access.address(), first_thread, view, access.op.memory.bytes});
-  if (set_aside_.size() > std::max(kMinReadsSetAside, access.buffer.size / kBufferBytesPerReadSetAside)) {
+  set_aside_.push_back(
+      {access.pattern, access.address(), first_thread, view, access.op.memory.bytes});
+  if (set_aside_.size() >
+      std::max(kMinReadsSetAside, access.buffer.size / kBufferBytesPerReadSetAside)) {
     enter_reads_set_aside();
   }
 }
@@ -51,15 +53,17 @@ void AccessHistory::set_read_aside(const Access& access, Record first_thread, Vi
 void AccessHistory::enter_reads_set_aside() {
   for (const WarpRead& read : set_aside_) {
     const Pattern& pattern = *read.pattern;
-    for_each_page(*this, read.address, pattern, read.bytes, AccessKind::Load, [&](HistoryPage& page, LaneMask lanes) {
-      const std::size_t cells = page.cells_for(read.bytes);
-      for (const int lane : EachLane(lanes)) {
-        RecordPair* first = &page.reads[page.cell_of(read.address + pattern.delta[lane])];
-        for (RecordPair& pair : std::span(first, cells)) {
-          pair.add(read.first_thread.plus_lanes(lane), read.view);
-        }
-      }
-    });
+    for_each_page(*this, read.address, pattern, read.bytes, AccessKind::Load,
+                  [&](HistoryPage& page, LaneMask lanes) {
+                    const std::size_t cells = page.cells_for(read.bytes);
+                    for (const int lane : EachLane(lanes)) {
+                      RecordPair* first =
+                          &page.reads[page.cell_of(read.address + pattern.delta[lane])];
+                      for (RecordPair& pair : std::span(first, cells)) {
+                        pair.add(read.first_thread.plus_lanes(lane), read.view);
+                      }
+                    }
+                  });
   }
   set_aside_.clear();
 }

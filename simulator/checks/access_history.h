@@ -27,7 +27,8 @@ class Record {
 
   Record() = default;
   Record(Time time, std::uint32_t op, Strength strength, bool in_library, std::uint32_t thread)
-      : bits_(std::uint64_t{time} << 32 | op % kMaxOps << 13 | static_cast<std::uint32_t>(strength) << 11 |
+      : bits_(std::uint64_t{time} << 32 | op % kMaxOps << 13 |
+              static_cast<std::uint32_t>(strength) << 11 |
               static_cast<std::uint32_t>(in_library) << 10 | thread) {}
 
   [[nodiscard]] Record plus_lanes(int lanes) const { return Record(bits_ + lanes); }
@@ -52,8 +53,8 @@ struct Viewpoint {
 };
 
 // Any number of threads may read an element, or update it atomically, with no order between them.
-// Two records are enough to catch a write that races with one of them: the latest, and the one whose
-// thread is furthest from the latest's.
+// Two records are enough to catch a write that races with one of them: the latest, and the one
+// whose thread is furthest from the latest's.
 struct RecordPair {
   void add(Record record, Viewpoint view) {
     if (distance(latest, record, view) >= distance(other, record, view)) other = latest;
@@ -76,8 +77,12 @@ struct RecordPair {
 struct HistoryPage {
   static constexpr std::uint64_t kBytes = 4096;
 
-  [[nodiscard]] std::size_t cell_of(Address address) const { return address % kBytes >> cell_shift; }
-  [[nodiscard]] std::size_t cells_for(int bytes) const { return static_cast<std::size_t>(bytes) >> cell_shift; }
+  [[nodiscard]] std::size_t cell_of(Address address) const {
+    return address % kBytes >> cell_shift;
+  }
+  [[nodiscard]] std::size_t cells_for(int bytes) const {
+    return static_cast<std::size_t>(bytes) >> cell_shift;
+  }
 
   int cell_shift = std::countr_zero(kBytes);
   std::vector<Record> writes;
@@ -121,7 +126,8 @@ class AccessHistory {
 
 // Calls visit(page, lanes) for each page that the pattern's lanes fall in.
 template <typename Visit>
-void for_each_page(AccessHistory& history, Address address, const Pattern& pattern, int bytes, AccessKind kind, Visit visit) {
+void for_each_page(AccessHistory& history, Address address, const Pattern& pattern, int bytes,
+                   AccessKind kind, Visit visit) {
   const auto page_of = [&](std::int32_t delta) { return (address + delta) / HistoryPage::kBytes; };
   if (page_of(pattern.lowest) == page_of(pattern.highest)) {
     visit(history.page_for(address, bytes, kind), pattern.lanes);

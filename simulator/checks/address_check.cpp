@@ -62,21 +62,23 @@ std::string advice_on_bounds(const BadAccess& bad) {
 }
 
 Explanation explain(const BadAccess& bad) {
+  const Grid& grid = *bad.step.grid;
   const std::string_view verb = verb_for(bad.op.memory.kind);
   switch (bad.problem) {
     case Problem::OutOfBounds:
-      return {text(verb, " ", element_name(*bad.buffer, bad.offset, bad.op), ", but ",
-                   buffer_name(*bad.buffer), " holds ", element_count(bad.buffer->size, bad.op)),
-              advice_on_bounds(bad)};
+      return {
+          text(verb, " ", element_name(grid, *bad.buffer, bad.offset, bad.op), ", but ",
+               buffer_name(grid, *bad.buffer), " holds ", element_count(bad.buffer->size, bad.op)),
+          advice_on_bounds(bad)};
     case Problem::Misaligned:
       return {text(verb, " ", bad.op.memory.bytes, " bytes at byte ", bad.offset, " of ",
-                   bad.buffer != nullptr ? buffer_name(*bad.buffer) : "its local memory",
+                   bad.buffer != nullptr ? buffer_name(grid, *bad.buffer) : "its local memory",
                    ", which is not a multiple of ", bad.op.memory.bytes),
               "A value's address must be a multiple of its size. Was a pointer moved and then cast "
               "to a wider type?"};
     case Problem::Freed:
-      return {text(verb, " ", element_name(*bad.buffer, bad.offset, bad.op), ", but ",
-                   buffer_name(*bad.buffer), " has been freed"),
+      return {text(verb, " ", element_name(grid, *bad.buffer, bad.offset, bad.op), ", but ",
+                   buffer_name(grid, *bad.buffer), " has been freed"),
               "Free a buffer only after the last kernel that uses it has been launched."};
     case Problem::NullPointer:
       return {text(verb, " through a null pointer (address ", hex(bad.address), ")"),

@@ -105,8 +105,8 @@ void EndlessLoopCheck::report(const Op& branch, const Step& step) {
   entry.advice =
       "Does the counter move towards its bound in every thread, and can whatever the loop waits "
       "for "
-      "happen? If the loop is only long, allow it more with --loop-budget 10 or "
-      "CUDALABS_LOOP_BUDGET=10.";
+      "happen? If the loop is only long, set CUDALABS_LOOP_BUDGET=10 to allow it ten times as "
+      "much.";
 }
 
 }  // namespace cudalabs::sim

@@ -8,7 +8,9 @@
 namespace cudalabs::sim {
 namespace {
 
-bool is_race(const Finding& finding) { return finding.kind == Kind::SharedRace || finding.kind == Kind::GlobalRace; }
+bool is_race(const Finding& finding) {
+  return finding.kind == Kind::SharedRace || finding.kind == Kind::GlobalRace;
+}
 
 Finding complete(LaunchFindings::Entry entry) {
   std::uint64_t threads = 0;

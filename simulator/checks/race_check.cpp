@@ -16,15 +16,20 @@ Strength strength_of(const Op& op) {
   return op.steers ? Strength::VolatileTest : Strength::Volatile;
 }
 
-// The usual cases, decided without ThreadOrder: no record, the thread's own, or one before a barrier.
+// The usual cases, decided without ThreadOrder: no record, the thread's own, or one before a
+// barrier.
 bool is_plainly_settled(Record earlier, Record record, Viewpoint view) {
   const Time time = earlier.time();
-  return time == 0 || (time >= view.own_block_from && (time < view.last_barrier || earlier.thread() == record.thread()));
+  return time == 0 || (time >= view.own_block_from &&
+                       (time < view.last_barrier || earlier.thread() == record.thread()));
 }
 
-// The commonest store of all: a whole warp fills neighbouring cells that have no history that counts.
-bool enter_fresh_row(const Access& access, HistoryPage& page, LaneMask lanes, Record first_thread, Viewpoint view) {
-  const bool is_whole_row = lanes == kAllLanes && access.pattern->is_consecutive && page.cells_for(access.op.memory.bytes) == 1;
+// The commonest store of all: a whole warp fills neighbouring cells that have no history that
+// counts.
+bool enter_fresh_row(const Access& access, HistoryPage& page, LaneMask lanes, Record first_thread,
+                     Viewpoint view) {
+  const bool is_whole_row = lanes == kAllLanes && access.pattern->is_consecutive &&
+                            page.cells_for(access.op.memory.bytes) == 1;
   if (!is_whole_row || !page.reads.empty() || !page.atomics.empty()) return false;
   Record* row = &page.writes[page.cell_of(access.address())];
   Time latest = 0;
@@ -40,8 +45,13 @@ bool enter_fresh_row(const Access& access, HistoryPage& page, LaneMask lanes, Re
 
 }  // namespace
 
-RaceCheck::RaceCheck(const Grid& grid, ThreadOrder& order, LaunchFindings& findings, std::uint64_t memory_limit)
-    : grid_(grid), order_(order), findings_(findings), memory_limit_(memory_limit), caches_(grid.program().ops.size()) {}
+RaceCheck::RaceCheck(const Grid& grid, ThreadOrder& order, LaunchFindings& findings,
+                     std::uint64_t memory_limit)
+    : grid_(grid),
+      order_(order),
+      findings_(findings),
+      memory_limit_(memory_limit),
+      caches_(grid.program().ops.size()) {}
 
 AccessHistory& RaceCheck::history_of(const Access& access) {
   if (bytes_in_use_ > memory_limit_) {
@@ -74,7 +84,8 @@ void RaceCheck::accessed(const Access& access) {
   // All that is older than the block's last barrier is settled in a shared array, even what earlier
   // blocks left in its history.
   const Current current{access,
-                        {order_.now(), step.frame->user_op(op).index, strength, step.frame->in_library(op), step.warp->thread(0)},
+                        {order_.now(), step.frame->user_op(op).index, strength,
+                         step.frame->in_library(op), step.warp->thread(0)},
                         {buffer.is_shared() ? 0 : order_.resumed_at(), order_.last_barrier()}};
   check_and_enter(current, history_of(access));
 
@@ -99,15 +110,17 @@ void RaceCheck::check_and_enter(const Current& current, AccessHistory& history) 
     history.last_write = order_.now();
   }
   access.step.grid->add_work(kCellByCellCost);
-  for_each_page(history, access.address(), *access.pattern, memory.bytes, memory.kind, [&](HistoryPage& page, LaneMask lanes) {
-    if (memory.kind == AccessKind::Load) {
-      check_lanes<AccessKind::Load>(current, page, lanes);
-    } else if (memory.kind == AccessKind::Atomic) {
-      check_lanes<AccessKind::Atomic>(current, page, lanes);
-    } else if (!enter_fresh_row(access, page, lanes, current.first_thread, current.view)) {
-      check_lanes<AccessKind::Store>(current, page, lanes);
-    }
-  });
+  for_each_page(
+      history, access.address(), *access.pattern, memory.bytes, memory.kind,
+      [&](HistoryPage& page, LaneMask lanes) {
+        if (memory.kind == AccessKind::Load) {
+          check_lanes<AccessKind::Load>(current, page, lanes);
+        } else if (memory.kind == AccessKind::Atomic) {
+          check_lanes<AccessKind::Atomic>(current, page, lanes);
+        } else if (!enter_fresh_row(access, page, lanes, current.first_thread, current.view)) {
+          check_lanes<AccessKind::Store>(current, page, lanes);
+        }
+      });
 }
 
 template <AccessKind Kind>
@@ -124,14 +137,17 @@ void RaceCheck::check_lanes(const Current& current, HistoryPage& page, LaneMask 
 }
 
 template <AccessKind Kind>
-[[gnu::always_inline]] inline void RaceCheck::check_cell(const Current& current, HistoryPage& page, std::size_t cell, int lane) {
+[[gnu::always_inline]] inline void RaceCheck::check_cell(const Current& current, HistoryPage& page,
+                                                         std::size_t cell, int lane) {
   const Record record = current.first_thread.plus_lanes(lane);
   const auto check = [&](Record earlier, AccessKind earlier_kind) {
-    if (!is_plainly_settled(earlier, record, current.view)) examine(current, lane, earlier, earlier_kind);
+    if (!is_plainly_settled(earlier, record, current.view))
+      examine(current, lane, earlier, earlier_kind);
   };
   if (Kind != AccessKind::Load && !page.reads.empty()) {
     const RecordPair& reads = page.reads[cell];
-    const bool follows_own_read = Kind == AccessKind::Atomic && !current.access.op.memory.accumulates &&
+    const bool follows_own_read = Kind == AccessKind::Atomic &&
+                                  !current.access.op.memory.accumulates &&
                                   reads.latest.time() >= order_.resumed_at() &&
                                   reads.latest.thread() / kWarpSize == record.thread() / kWarpSize;
     if (follows_own_read) reads_before_atomics_.insert(reads.latest.op());
@@ -159,7 +175,8 @@ template <AccessKind Kind>
 
 bool RaceCheck::is_intended(Record earlier, Record record, bool both_write) const {
   if (earlier.in_library() && record.in_library()) {
-    // Two calls that share temporary storage with no barrier between them are still the user's doing.
+    // Two calls that share temporary storage with no barrier between them are still the user's
+    // doing.
     const auto& ops = grid_.program().ops;
     const SourceLine& one = ops[earlier.op()]->site->line;
     const SourceLine& other = ops[record.op()]->site->line;
@@ -180,17 +197,22 @@ bool RaceCheck::stores_same_value(const Current& current, int lane, Record earli
   const auto mine = stored_bytes(access.op, access.step, lane);
   // What another lane of this very instruction stores is not in memory yet.
   const auto other = static_cast<int>(earlier.thread() - current.first_thread.thread());
-  if (other >= 0 && other < lane && has_lane(access.lanes(), other) && access.offset_of(other) == access.offset_of(lane)) {
+  if (other >= 0 && other < lane && has_lane(access.lanes(), other) &&
+      access.offset_of(other) == access.offset_of(lane)) {
     return mine == stored_bytes(access.op, access.step, other);
   }
-  return std::memcmp(mine.data(), access.buffer.data + access.offset_of(lane), access.op.memory.bytes) == 0;
+  return std::memcmp(mine.data(), access.buffer.data + access.offset_of(lane),
+                     access.op.memory.bytes) == 0;
 }
 
 void RaceCheck::examine(const Current& current, int lane, Record earlier, AccessKind earlier_kind) {
   const Record record = current.first_thread.plus_lanes(lane);
-  const bool both_store = earlier_kind == AccessKind::Store && current.access.op.memory.kind == AccessKind::Store;
+  const bool both_store =
+      earlier_kind == AccessKind::Store && current.access.op.memory.kind == AccessKind::Store;
   current.access.step.grid->add_work(3);
-  if (is_intended(earlier, record, both_store) || order_.is_ordered(earlier.time(), earlier.thread(), record.thread())) return;
+  if (is_intended(earlier, record, both_store) ||
+      order_.is_ordered(earlier.time(), earlier.thread(), record.thread()))
+    return;
   if (both_store && stores_same_value(current, lane, earlier)) return;
   report(current, lane, earlier, earlier_kind);
 }
@@ -200,14 +222,18 @@ void RaceCheck::report(const Current& current, int lane, Record earlier, AccessK
   const Step& step = access.step;
   const Op& earlier_op = *grid_.program().ops[earlier.op()];
   step.grid->add_work(10);
-  auto* entry = findings_.add(access.buffer.is_shared() ? Kind::SharedRace : Kind::GlobalRace,
-                              step.frame->user_site(access.op), *step.warp, lane_bit(lane), earlier_op.site);
+  auto* entry =
+      findings_.add(access.buffer.is_shared() ? Kind::SharedRace : Kind::GlobalRace,
+                    step.frame->user_site(access.op), *step.warp, lane_bit(lane), earlier_op.site);
   if (entry == nullptr) return;
-  describe_race(*entry, access, lane, {order_.block_at(earlier.time()), earlier.thread(), earlier_kind, earlier_op.site});
+  describe_race(*entry, access, lane,
+                {order_.block_at(earlier.time()), earlier.thread(), earlier_kind, earlier_op.site});
 
   const AccessKind kind = access.op.memory.kind;
-  if (kind == AccessKind::Load && earlier_kind == AccessKind::Atomic) provisional_.emplace_back(entry, current.first_thread.op());
-  if (kind == AccessKind::Atomic && earlier_kind == AccessKind::Load) provisional_.emplace_back(entry, earlier.op());
+  if (kind == AccessKind::Load && earlier_kind == AccessKind::Atomic)
+    provisional_.emplace_back(entry, current.first_thread.op());
+  if (kind == AccessKind::Atomic && earlier_kind == AccessKind::Load)
+    provisional_.emplace_back(entry, earlier.op());
 }
 
 void RaceCheck::withdraw_excused_races() {

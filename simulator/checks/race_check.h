@@ -14,7 +14,8 @@ namespace cudalabs::sim {
 class RaceCheck : public Observer {
  public:
   // Past `memory_limit` bytes of history the check starts afresh, and so may miss a race.
-  RaceCheck(const Grid& grid, ThreadOrder& order, LaunchFindings& findings, std::uint64_t memory_limit);
+  RaceCheck(const Grid& grid, ThreadOrder& order, LaunchFindings& findings,
+            std::uint64_t memory_limit);
 
   [[nodiscard]] bool watches_accesses() const override { return true; }
   void accessed(const Access& access) override;
@@ -55,7 +56,8 @@ class RaceCheck : public Observer {
   std::vector<OpCache> caches_;  // by Op::index
 
   // A plain read that only prepares an atomic on the same place, as at the start of an atomicCAS
-  // loop, races by design. That may not show until after the race, so such findings are provisional.
+  // loop, races by design. That may not show until after the race, so such findings are
+  // provisional.
   std::set<std::uint32_t> reads_before_atomics_;
   std::vector<std::pair<LaunchFindings::Entry*, std::uint32_t>> provisional_;
 };

@@ -13,6 +13,7 @@ struct Rival {
   const Site* site;
 };
 
-void describe_race(LaunchFindings::Entry& entry, const Access& access, int lane, const Rival& rival);
+void describe_race(LaunchFindings::Entry& entry, const Access& access, int lane,
+                   const Rival& rival);
 
 }  // namespace cudalabs::sim

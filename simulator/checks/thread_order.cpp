@@ -106,8 +106,10 @@ void ThreadOrder::fenced(const Op& op, const Step& step) {
     running_->warps[warp.index].has_new_fence[scope] = true;
     for (const int lane : EachLane(step.lanes)) {
       // What the thread has acquired from its own block is passed on too.
-      const Time block = std::max(running_->warp_syncs.latest(), acquired_by(warp.thread(lane)).up_to);
-      state_of(warp.thread(lane)).fence[scope] = {now_, running_->lane_syncs[warp.index].latest(), block};
+      const Time block =
+          std::max(running_->warp_syncs.latest(), acquired_by(warp.thread(lane)).up_to);
+      state_of(warp.thread(lane)).fence[scope] = {now_, running_->lane_syncs[warp.index].latest(),
+                                                  block};
     }
   }
 }
@@ -122,7 +124,8 @@ void ThreadOrder::publish(std::uint32_t thread, const std::byte* place) {
   ThreadState& state = state_of(thread);
   std::array<Coverage, 2> coverage = state.fence;
   for (const Scope scope : {kBlock, kDevice}) {
-    coverage[scope].warp = std::max(coverage[scope].warp, running_->warps[thread / kWarpSize].fenced_before[scope]);
+    coverage[scope].warp =
+        std::max(coverage[scope].warp, running_->warps[thread / kWarpSize].fenced_before[scope]);
     coverage[scope].block = std::max(coverage[scope].block, running_->group.fenced_before[scope]);
   }
   if (coverage[kBlock] == Coverage{}) return;
@@ -133,7 +136,8 @@ void ThreadOrder::publish(std::uint32_t thread, const std::byte* place) {
   flag.offered.merge({now_, flag.bit | acquired_by(thread).places});
 
   // A thread that spins on a lock publishes the same thing over and over.
-  if (std::exchange(state.published, coverage[kBlock]) != coverage[kBlock]) state.published_places = 0;
+  if (std::exchange(state.published, coverage[kBlock]) != coverage[kBlock])
+    state.published_places = 0;
   if ((state.published_places & flag.bit) != 0) return;
   state.published_places |= flag.bit;
   publications_[running_->index].push_back({now_, thread, flag.bit, coverage});
@@ -145,7 +149,8 @@ std::uint64_t ThreadOrder::block_at(Time time) const {
   return after == turns_.begin() ? after->block : std::prev(after)->block;
 }
 
-bool ThreadOrder::is_acquired(Time time, std::uint64_t block, std::uint32_t earlier_thread, std::uint32_t thread) const {
+bool ThreadOrder::is_acquired(Time time, std::uint64_t block, std::uint32_t earlier_thread,
+                              std::uint32_t thread) const {
   const Acquired acquired = acquired_by(thread);
   const auto found = publications_.find(block);
   if (acquired.up_to <= time || found == publications_.end()) return false;
@@ -169,8 +174,10 @@ bool ThreadOrder::is_ordered(Time time, std::uint32_t earlier_thread, std::uint3
   if (block == running_->index) {
     const auto warp = static_cast<int>(thread / kWarpSize);
     const auto earlier_warp = static_cast<int>(earlier_thread / kWarpSize);
-    if (earlier_thread == thread || time < running_->warp_syncs.known(warp, earlier_warp)) return true;
-    if (warp == earlier_warp && time < running_->lane_syncs[warp].known(thread % kWarpSize, earlier_thread % kWarpSize)) {
+    if (earlier_thread == thread || time < running_->warp_syncs.known(warp, earlier_warp))
+      return true;
+    if (warp == earlier_warp &&
+        time < running_->lane_syncs[warp].known(thread % kWarpSize, earlier_thread % kWarpSize)) {
       return true;
     }
   }

@@ -2,9 +2,9 @@
 //
 // Only synchronisation counts, never the order in which the simulator happened to run things.
 // Barriers and __syncwarp are followed exactly. A fence followed by an atomic or volatile write
-// "publishes" what came before it, and reading that place "acquires" it. Following that exactly would
-// take a clock for every thread in every thread, so a thread keeps only how recent a publication it
-// has acquired and from which places. That can miss a race, but never invents one.
+// "publishes" what came before it, and reading that place "acquires" it. Following that exactly
+// would take a clock for every thread in every thread, so a thread keeps only how recent a
+// publication it has acquired and from which places. That can miss a race, but never invents one.
 #pragma once
 
 #include <array>
@@ -23,7 +23,9 @@ using Time = std::uint32_t;
 // For 32 lanes or warps: the time before which the work of one is known to another.
 class SyncTable {
  public:
-  [[nodiscard]] Time known(int to, int of) const { return pairs_ ? std::max(all_, (*pairs_)[to][of]) : all_; }
+  [[nodiscard]] Time known(int to, int of) const {
+    return pairs_ ? std::max(all_, (*pairs_)[to][of]) : all_;
+  }
   [[nodiscard]] Time known_to_all() const { return all_; }
   [[nodiscard]] Time latest() const { return latest_; }
 
@@ -52,7 +54,8 @@ class ThreadOrder : public Observer {
 
   // Whether what `earlier_thread` did at `time` comes before what `thread`, of the running block,
   // does now.
-  [[nodiscard]] bool is_ordered(Time time, std::uint32_t earlier_thread, std::uint32_t thread) const;
+  [[nodiscard]] bool is_ordered(Time time, std::uint32_t earlier_thread,
+                                std::uint32_t thread) const;
 
   [[nodiscard]] Time now() const { return now_; }
   [[nodiscard]] Time resumed_at() const { return turns_.back().from; }
@@ -120,7 +123,8 @@ class ThreadOrder : public Observer {
 
   ThreadState& state_of(std::uint32_t thread);
   [[nodiscard]] Acquired acquired_by(std::uint32_t thread) const;
-  [[nodiscard]] bool is_acquired(Time time, std::uint64_t block, std::uint32_t earlier_thread, std::uint32_t thread) const;
+  [[nodiscard]] bool is_acquired(Time time, std::uint64_t block, std::uint32_t earlier_thread,
+                                 std::uint32_t thread) const;
 
   Time now_ = 1;
   bool has_fences_ = false;

@@ -22,7 +22,8 @@ std::optional<Undefined> UndefinedRegisters::get(const Step& step, Register whic
   return Undefined{state->origins[lane], has_lane(state->computed, lane)};
 }
 
-void UndefinedRegisters::set(const Step& step, Register which, int lane, std::optional<Undefined> value) {
+void UndefinedRegisters::set(const Step& step, Register which, int lane,
+                             std::optional<Undefined> value) {
   if (!value && find(step, which) == nullptr) return;
   State& state = frames_[step.frame][which.offset];
   state.undefined &= ~lane_bit(lane);

@@ -30,10 +30,12 @@ void UndefinedValues::accessed(const Access& access) {
   }
 }
 
-std::optional<Undefined> UndefinedValues::start_following(const Origin& origin, const Step& step, int lane) {
+std::optional<Undefined> UndefinedValues::start_following(const Origin& origin, const Step& step,
+                                                          int lane) {
   if (step.frame->in_library(*origin.op) || origins_.size() == kMaxOrigins) return std::nullopt;
   if (reported_.contains(origin.site)) {  // only the count of threads is still wanted
-    findings_.add(origin.buffer != nullptr ? Kind::Uninitialized : Kind::WarpMask, *origin.site, *step.warp, lane_bit(lane));
+    findings_.add(origin.buffer != nullptr ? Kind::Uninitialized : Kind::WarpMask, *origin.site,
+                  *step.warp, lane_bit(lane));
     return std::nullopt;
   }
   origins_.push_back(origin);
@@ -46,18 +48,22 @@ void UndefinedValues::check_load(const Access& access) {
   for (const int lane : EachLane(access.lanes())) {
     for (int i = 0; i < op.out_count; ++i) {
       const std::uint64_t offset = access.offset_of(lane) + i * element_bytes;
-      if (is_unwritten(access.buffer, offset, element_bytes)) mark_read(access, op.out[i], lane, offset);
+      if (is_unwritten(access.buffer, offset, element_bytes))
+        mark_read(access, op.out[i], lane, offset);
     }
   }
 }
 
-void UndefinedValues::mark_read(const Access& access, Register target, int lane, std::uint64_t offset) {
+void UndefinedValues::mark_read(const Access& access, Register target, int lane,
+                                std::uint64_t offset) {
   const Step& step = access.step;
-  std::optional<Undefined> value = recall(access.buffer.data + offset, ptx::bytes_of(access.op.type));
+  std::optional<Undefined> value =
+      recall(access.buffer.data + offset, ptx::bytes_of(access.op.type));
   if (!value) {
-    value = start_following({&access.op, &step.frame->user_site(access.op), &access.buffer, access.offset_of(lane),
-                             step.warp->block->index, step.warp->thread(lane)},
-                            step, lane);
+    value =
+        start_following({&access.op, &step.frame->user_site(access.op), &access.buffer,
+                         access.offset_of(lane), step.warp->block->index, step.warp->thread(lane)},
+                        step, lane);
   }
   if (value) registers_.set(step, target, lane, value);
 }
@@ -67,8 +73,10 @@ void UndefinedValues::check_atomic(const Access& access) {
   const Step& step = access.step;
   for (const int lane : EachLane(access.lanes())) {
     const std::uint64_t offset = access.offset_of(lane);
-    if (!op.memory.overwrites && !step.frame->in_library(op) && is_unwritten(access.buffer, offset, op.memory.bytes)) {
-      report({&op, &step.frame->user_site(op), &access.buffer, offset, step.warp->block->index, step.warp->thread(lane)},
+    if (!op.memory.overwrites && !step.frame->in_library(op) &&
+        is_unwritten(access.buffer, offset, op.memory.bytes)) {
+      report({&op, &step.frame->user_site(op), &access.buffer, offset, step.warp->block->index,
+              step.warp->thread(lane)},
              op, step, lane, "");
     }
     access.buffer.defined.insert(offset, op.memory.bytes);
@@ -85,12 +93,14 @@ void UndefinedValues::check_store(const Access& access) {
   }
 }
 
-void UndefinedValues::store_undefined(const Access& access, int lane, std::uint64_t offset, Undefined value) {
+void UndefinedValues::store_undefined(const Access& access, int lane, std::uint64_t offset,
+                                      Undefined value) {
   const std::uint64_t bytes = ptx::bytes_of(access.op.type);
   const Origin origin = origins_[value.origin];
   if (access.buffer.is_shared()) {
     remember(access.buffer.data + offset, bytes, value);
-  } else if (value.is_computed || origin.buffer == nullptr || is_pointless_copy(access, *origin.buffer)) {
+  } else if (value.is_computed || origin.buffer == nullptr ||
+             is_pointless_copy(access, *origin.buffer)) {
     report(origin, access.op, access.step, lane, "ends up in a result");
     return;
   }
@@ -102,9 +112,10 @@ void UndefinedValues::shuffled(const Op& op, const Step& step, const Row<int>& s
   for (const int lane : EachLane(step.lanes)) {
     const int source = sources[lane];
     if (!has_lane(step.exchange->present, source)) {
-      results[lane] = start_following({&op, &step.frame->user_site(op), nullptr, static_cast<std::uint64_t>(source),
-                                       step.warp->block->index, step.warp->thread(lane)},
-                                      step, lane);
+      results[lane] = start_following(
+          {&op, &step.frame->user_site(op), nullptr, static_cast<std::uint64_t>(source),
+           step.warp->block->index, step.warp->thread(lane)},
+          step, lane);
     } else if (has_lane(step.lanes, source)) {
       results[lane] = registers_.get(step, op.in[1], source);
     }
@@ -117,7 +128,8 @@ void UndefinedValues::shuffled(const Op& op, const Step& step, const Row<int>& s
 void UndefinedValues::op_traced(const Op& op, const Step& step, LaneMask arriving) {
   step.grid->add_work(kTracingCost);
   // Library functions such as sinf branch on their argument. Their result stays undefined.
-  if (op.guarded && !op.site->in_header) report_uses(op.guard, op, step, arriving, "decides a branch");
+  if (op.guarded && !op.site->in_header)
+    report_uses(op.guard, op, step, arriving, "decides a branch");
   if (op.flow == Flow::Switch) report_uses(op.in[0], op, step, step.lanes, "decides a branch");
   if (op.dataflow == Dataflow::Memory) {
     report_uses(op.in[0], op, step, step.lanes, "is used in an address");
@@ -128,7 +140,8 @@ void UndefinedValues::op_traced(const Op& op, const Step& step, LaneMask arrivin
   registers_.propagate(op, step);
 }
 
-void UndefinedValues::private_accessed(const Op& op, const Step& step, const std::byte* base, const Pattern& pattern) {
+void UndefinedValues::private_accessed(const Op& op, const Step& step, const std::byte* base,
+                                       const Pattern& pattern) {
   const std::size_t bytes = ptx::bytes_of(op.type);
   for (const int lane : EachLane(pattern.lanes)) {
     const std::byte* start = base + pattern.delta[lane];
@@ -141,19 +154,22 @@ void UndefinedValues::private_accessed(const Op& op, const Step& step, const std
   }
 }
 
-void UndefinedValues::private_copied(const std::byte* to, const std::byte* from, std::size_t bytes) {
+void UndefinedValues::private_copied(const std::byte* to, const std::byte* from,
+                                     std::size_t bytes) {
   for (std::size_t i = 0; i < bytes; ++i) {
     remember(to + i, 1, recall(from + i, 1));
   }
 }
 
 void UndefinedValues::printed(const Op& op, const Step& step, int lane, const std::byte* argument) {
-  if (const auto value = recall(argument, 1)) report(origins_[value->origin], op, step, lane, "is printed");
+  if (const auto value = recall(argument, 1))
+    report(origins_[value->origin], op, step, lane, "is printed");
 }
 
 void UndefinedValues::frame_ended(const Frame& frame) {
   registers_.forget(frame);
-  remember(frame.private_memory(0), std::size_t{frame.routine->private_bytes} * kWarpSize, std::nullopt);
+  remember(frame.private_memory(0), std::size_t{frame.routine->private_bytes} * kWarpSize,
+           std::nullopt);
 }
 
 void UndefinedValues::block_finished(const Block& block) {
@@ -162,7 +178,8 @@ void UndefinedValues::block_finished(const Block& block) {
   }
 }
 
-void UndefinedValues::remember(const std::byte* start, std::size_t bytes, std::optional<Undefined> value) {
+void UndefinedValues::remember(const std::byte* start, std::size_t bytes,
+                               std::optional<Undefined> value) {
   stored_.erase(stored_.lower_bound(start), stored_.lower_bound(start + bytes));
   for (std::size_t i = 0; value && i < bytes; ++i) {
     stored_.emplace(start + i, *value);
@@ -177,31 +194,38 @@ std::optional<Undefined> UndefinedValues::recall(const std::byte* start, std::si
   return std::prev(next)->second;
 }
 
-void UndefinedValues::report_uses(Register input, const Op& use, const Step& step, LaneMask lanes, std::string_view how) {
+void UndefinedValues::report_uses(Register input, const Op& use, const Step& step, LaneMask lanes,
+                                  std::string_view how) {
   for (const int lane : EachLane(registers_.lanes(step, input) & lanes)) {
     report(origins_[registers_.get(step, input, lane)->origin], use, step, lane, how);
   }
 }
 
-void UndefinedValues::report(const Origin& origin, const Op& use, const Step& step, int lane, std::string_view how) {
+void UndefinedValues::report(const Origin& origin, const Op& use, const Step& step, int lane,
+                             std::string_view how) {
   const bool is_read = origin.buffer != nullptr;
-  auto* entry = findings_.add(is_read ? Kind::Uninitialized : Kind::WarpMask, *origin.site, *step.warp, lane_bit(lane));
+  auto* entry = findings_.add(is_read ? Kind::Uninitialized : Kind::WarpMask, *origin.site,
+                              *step.warp, lane_bit(lane));
   reported_.insert(origin.site);
   if (entry == nullptr) return;
 
   Finding& finding = entry->finding;
   const std::string thread = thread_name(*step.grid, origin.block, origin.thread);
-  if (!how.empty()) finding.notes.push_back({step.frame->user_site(use).line, text("the value ", how, " here")});
+  if (!how.empty())
+    finding.notes.push_back({step.frame->user_site(use).line, text("the value ", how, " here")});
   if (is_read) {
     finding.message = text(thread, " ", verb_for(origin.op->memory.kind), " ",
-                           element_name(*origin.buffer, static_cast<std::int64_t>(origin.offset), *origin.op),
+                           element_name(*step.grid, *origin.buffer,
+                                        static_cast<std::int64_t>(origin.offset), *origin.op),
                            ", which has not been given a value");
     add_history(finding, *origin.buffer);
     entry->advice = advice_on_unwritten(*origin.buffer);
   } else {
-    finding.message = text(thread, " shuffles a value from lane ", origin.offset, ", which does not take part");
+    finding.message =
+        text(thread, " shuffles a value from lane ", origin.offset, ", which does not take part");
     entry->advice =
-        "A lane that has returned, or is outside the mask, gives an undefined value. Keep every lane "
+        "A lane that has returned, or is outside the mask, gives an undefined value. Keep every "
+        "lane "
         "in the shuffle, and let the spare ones offer a neutral value such as 0.";
   }
 }

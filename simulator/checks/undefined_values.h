@@ -25,7 +25,8 @@ class UndefinedValues : public Observer {
   void accessed(const Access& access) override;
   void shuffled(const Op& op, const Step& step, const Row<int>& sources) override;
   void op_traced(const Op& op, const Step& step, LaneMask arriving) override;
-  void private_accessed(const Op& op, const Step& step, const std::byte* base, const Pattern& pattern) override;
+  void private_accessed(const Op& op, const Step& step, const std::byte* base,
+                        const Pattern& pattern) override;
   void private_copied(const std::byte* to, const std::byte* from, std::size_t bytes) override;
   void printed(const Op& op, const Step& step, int lane, const std::byte* argument) override;
   void frame_ended(const Frame& frame) override;
@@ -48,8 +49,10 @@ class UndefinedValues : public Observer {
   void mark_read(const Access& access, Register target, int lane, std::uint64_t offset);
   void store_undefined(const Access& access, int lane, std::uint64_t offset, Undefined value);
   std::optional<Undefined> start_following(const Origin& origin, const Step& step, int lane);
-  void report(const Origin& origin, const Op& use, const Step& step, int lane, std::string_view how);
-  void report_uses(Register input, const Op& use, const Step& step, LaneMask lanes, std::string_view how);
+  void report(const Origin& origin, const Op& use, const Step& step, int lane,
+              std::string_view how);
+  void report_uses(Register input, const Op& use, const Step& step, LaneMask lanes,
+                   std::string_view how);
 
   void remember(const std::byte* start, std::size_t bytes, std::optional<Undefined> value);
   [[nodiscard]] std::optional<Undefined> recall(const std::byte* start, std::size_t bytes) const;

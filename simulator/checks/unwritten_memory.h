@@ -13,7 +13,8 @@ void mark_written(const Access& store);
 inline bool is_surely_written(const Access& access) {
   constexpr std::uint64_t kMaxQuickSpan = 2048;
   const ByteSet& defined = access.buffer.defined;
-  return defined.full() || (access.span() <= kMaxQuickSpan && defined.contains_all(access.first_byte(), access.span()));
+  return defined.full() || (access.span() <= kMaxQuickSpan &&
+                            defined.contains_all(access.first_byte(), access.span()));
 }
 
 // A value of which any byte is written counts as written: the rest may be padding.

@@ -1,30 +1,9 @@
 #include "checks/wording.h"
 
-#include <algorithm>
-#include <cctype>
-
-#include "report/source_files.h"
+#include "checks/source_names.h"
 #include "report/text.h"
 
 namespace cudalabs::sim {
-namespace {
-
-bool is_name_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.' || c == '-' ||
-         c == '>';
-}
-
-// The `d_a` of "cudaMalloc((void**)&d_a, bytes)".
-std::string name_in_allocation(std::string_view line) {
-  const std::size_t call = std::min(line.find("cudaMalloc"), line.find("cudaHostAlloc"));
-  const std::size_t ampersand = line.find('&', call);
-  if (ampersand == std::string_view::npos || ampersand > line.find(',', call)) return "";
-  line.remove_prefix(ampersand + 1);
-  const auto end = std::ranges::find_if_not(line, is_name_character);
-  return end != line.end() && *end == '[' ? "" : std::string(line.begin(), end);
-}
-
-}  // namespace
 
 std::string thread_name(const Grid& grid, std::uint64_t block, std::uint32_t thread) {
   const LaunchShape& shape = grid.shape();
@@ -56,14 +35,20 @@ std::string_view verb_for(AccessKind kind) {
 std::string buffer_name(const Buffer& buffer) {
   if (!buffer.name.empty() && buffer.kind != BufferKind::Internal)
     return variable_name(buffer.name);
-  const std::string name = name_in_allocation(read_line(buffer.allocated_at.user_line()));
+  const std::string name = name_at_allocation(buffer);
   return name.empty() ? "buffer" : name;
 }
 
-std::string element_name(const Buffer& buffer, std::int64_t offset, const Op& op) {
+std::string buffer_name(const Grid& grid, const Buffer& buffer) {
+  const std::string name = buffer.name.empty() ? name_in_kernel(grid, buffer) : "";
+  return name.empty() ? buffer_name(buffer) : name;
+}
+
+std::string element_name(const Grid& grid, const Buffer& buffer, std::int64_t offset,
+                         const Op& op) {
   const std::int64_t size = op.memory.bytes;
-  if (offset % size != 0) return text("byte ", offset, " of ", buffer_name(buffer));
-  return text(buffer_name(buffer), "[", offset / size, "]");
+  if (offset % size != 0) return text("byte ", offset, " of ", buffer_name(grid, buffer));
+  return text(buffer_name(grid, buffer), "[", offset / size, "]");
 }
 
 std::string element_count(std::uint64_t bytes, const Op& op) {

@@ -18,12 +18,13 @@ std::string lanes_name(LaneMask lanes);
 // "reads", "writes" or "atomically updates".
 std::string_view verb_for(AccessKind kind);
 
-// The name that the program gives the buffer. That of an allocation is read from the source line of
-// the call, and is "buffer" where that fails.
+// The name that the program gives the buffer, or "buffer" if that cannot be told. In a kernel it is
+// that of the parameter.
 std::string buffer_name(const Buffer& buffer);
+std::string buffer_name(const Grid& grid, const Buffer& buffer);
 
 // "c[1000]": the element that `op` finds at `offset`.
-std::string element_name(const Buffer& buffer, std::int64_t offset, const Op& op);
+std::string element_name(const Grid& grid, const Buffer& buffer, std::int64_t offset, const Op& op);
 
 // "1000 floats": how many of the elements that `op` accesses fit in `bytes`.
 std::string element_count(std::uint64_t bytes, const Op& op);

@@ -63,6 +63,7 @@ struct Program {
   }
 
   std::string name;  // demangled
+  SourceLine defined_at;
   int target = 0;
   std::uint64_t max_threads = 0;
   std::vector<Slot> parameters;

@@ -4,6 +4,7 @@
 
 #include "machine/flow_analysis.h"
 #include "machine/routine_builder.h"
+#include "machine/sites.h"
 #include "report/text.h"
 #include "report/unsupported.h"
 
@@ -40,6 +41,9 @@ ProgramBuilder::ProgramBuilder(const Image& image, Program& program, const ptx::
 
 void ProgramBuilder::decode(const Symbol& kernel) {
   program_.target = kernel.module->target;
+  if (!kernel.function->locations.empty()) {
+    program_.defined_at = site_of(*kernel.module, *kernel.function, {.location = 0}).line;
+  }
   include(kernel);
   // Decoding a function adds those that it calls to the list.
   while (program_.routines.size() < functions_.size()) {

@@ -73,8 +73,8 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   UndefinedValues undefined(findings);
   Counting counting(grid);
   FootprintRecorder footprint(work.footprint);
-  for (Observer* check :
-       std::initializer_list<Observer*>{&addresses, &barriers, &masks, &loops, &order, &races, &undefined, &counting}) {
+  for (Observer* check : std::initializer_list<Observer*>{&addresses, &barriers, &masks, &loops,
+                                                          &order, &races, &undefined, &counting}) {
     grid.add_observer(*check);
   }
   if (work.wants_footprint) grid.add_observer(footprint);

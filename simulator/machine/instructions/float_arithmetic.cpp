@@ -8,14 +8,13 @@
 namespace cudalabs::sim {
 namespace {
 
-using namespace floats;
-
 // Rounds to nearest, with no other modifier: all lanes at once.
 template <typename Operation, typename T>
 [[gnu::flatten]] void run_plain(const Op& op, Step& step) {
   Row<Cell<T>> results;
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    const T result = evaluate<Operation>([&](int i) { return step.get<T>(op.in[i], lane); });
+    const T result =
+        floats::evaluate<Operation>([&](int i) { return step.get<T>(op.in[i], lane); });
     results[lane] = to_bits(canonical(result));
   }
   step.set_row(op.out[0], results, step.lanes);
@@ -26,8 +25,8 @@ void run_with_modifiers(const Op& op, LaneValues& lane) {
   const auto flushed = [&](T value) {
     return op.flushes_subnormals ? flush_subnormal(value) : value;
   };
-  const T result =
-      flushed(evaluate<Operation>([&](int i) { return flushed(from_bits<T>(lane.in[i])); }));
+  const T result = flushed(
+      floats::evaluate<Operation>([&](int i) { return flushed(from_bits<T>(lane.in[i])); }));
   lane.out[0] = to_bits(op.saturates ? saturate(result) : canonical(result));
 }
 
@@ -58,7 +57,7 @@ void decode_operands(Decoder& decoder, int inputs) {
 
 template <typename Operation>
 void decode_general(Decoder& decoder) {
-  decode_operands(decoder, kInputs<Operation>);
+  decode_operands(decoder, floats::kInputs<Operation>);
   const Op& op = decoder.op;
   const bool is_approximate = decoder.take("approx");
   if (op.type == Type::F32) {
@@ -84,7 +83,7 @@ void decode_divide(Decoder& decoder) {
   if (decoder.take("approx")) {
     decode_general<DivideApproximately>(decoder);
   } else {
-    decode_common<Divide>(decoder);
+    decode_common<floats::Divide>(decoder);
   }
 }
 
@@ -120,24 +119,24 @@ void decode_test(Decoder& decoder) {
 }
 
 constexpr auto kFloatOpcodes = std::to_array<Opcode>({
-    {"add", decode_common<Add>},
-    {"sub", decode_common<Subtract>},
-    {"mul", decode_common<Multiply>},
-    {"fma", decode_common<MultiplyAdd>},
-    {"mad", decode_common<MultiplyAdd>},
+    {"add", decode_common<floats::Add>},
+    {"sub", decode_common<floats::Subtract>},
+    {"mul", decode_common<floats::Multiply>},
+    {"fma", decode_common<floats::MultiplyAdd>},
+    {"mad", decode_common<floats::MultiplyAdd>},
     {"div", decode_divide},
-    {"min", decode_common<Minimum>},
-    {"max", decode_common<Maximum>},
-    {"abs", decode_common<Absolute>},
-    {"neg", decode_common<Negate>},
-    {"rcp", decode_common<Reciprocal>},
-    {"sqrt", decode_common<SquareRoot>},
-    {"rsqrt", decode_general<ReciprocalRoot>},
-    {"sin", decode_general<Sine>},
-    {"cos", decode_general<Cosine>},
-    {"lg2", decode_general<Log2>},
-    {"ex2", decode_general<Exp2>},
-    {"tanh", decode_general<Tanh>},
+    {"min", decode_common<floats::Minimum>},
+    {"max", decode_common<floats::Maximum>},
+    {"abs", decode_common<floats::Absolute>},
+    {"neg", decode_common<floats::Negate>},
+    {"rcp", decode_common<floats::Reciprocal>},
+    {"sqrt", decode_common<floats::SquareRoot>},
+    {"rsqrt", decode_general<floats::ReciprocalRoot>},
+    {"sin", decode_general<floats::Sine>},
+    {"cos", decode_general<floats::Cosine>},
+    {"lg2", decode_general<floats::Log2>},
+    {"ex2", decode_general<floats::Exp2>},
+    {"tanh", decode_general<floats::Tanh>},
     {"copysign", decode_copy_sign},
     {"testp", decode_test},
 });

@@ -8,13 +8,11 @@
 namespace cudalabs::sim {
 namespace {
 
-using namespace floats;
-
 template <typename Operation>
-void run(const Op& op, LaneValues& lane) {
+void run_on_halves(const Op& op, LaneValues& lane) {
   lane.out[0] = 0;
   for (int shift = 0; shift < ptx::bits_of(op.type); shift += 16) {
-    const double result = evaluate<Operation>(
+    const double result = floats::evaluate<Operation>(
         [&](int i) { return from_half(lane.in[i] >> shift, op.flushes_subnormals); });
     const std::uint64_t bits =
         to_half(op.saturates ? saturate(result) : result, op.flushes_subnormals);
@@ -23,30 +21,30 @@ void run(const Op& op, LaneValues& lane) {
 }
 
 template <typename Operation>
-void decode(Decoder& decoder) {
+void decode_halves(Decoder& decoder) {
   Op& op = decoder.op;
   op.type = decoder.take_type();
   decoder.take_float_modifiers();
   decoder.take("approx");
   decoder.add_output(decoder.operand(0), op.type);
-  for (int i = 1; i <= kInputs<Operation>; ++i) {
+  for (int i = 1; i <= floats::kInputs<Operation>; ++i) {
     decoder.add_input(decoder.operand(i), op.type);
   }
-  decoder.run_each_lane(run<Operation>);
+  decoder.run_each_lane(run_on_halves<Operation>);
   op.cost *= 8;
 }
 
 constexpr auto kHalfOpcodes = std::to_array<Opcode>({
-    {"add", decode<Add>},
-    {"sub", decode<Subtract>},
-    {"mul", decode<Multiply>},
-    {"fma", decode<MultiplyAdd>},
-    {"min", decode<Minimum>},
-    {"max", decode<Maximum>},
-    {"abs", decode<Absolute>},
-    {"neg", decode<Negate>},
-    {"ex2", decode<Exp2>},
-    {"tanh", decode<Tanh>},
+    {"add", decode_halves<floats::Add>},
+    {"sub", decode_halves<floats::Subtract>},
+    {"mul", decode_halves<floats::Multiply>},
+    {"fma", decode_halves<floats::MultiplyAdd>},
+    {"min", decode_halves<floats::Minimum>},
+    {"max", decode_halves<floats::Maximum>},
+    {"abs", decode_halves<floats::Absolute>},
+    {"neg", decode_halves<floats::Negate>},
+    {"ex2", decode_halves<floats::Exp2>},
+    {"tanh", decode_halves<floats::Tanh>},
 });
 
 }  // namespace

@@ -15,7 +15,7 @@ constexpr std::uint32_t kGreater = 4;
 constexpr std::uint32_t kSecondIsSigned = 8;
 constexpr std::uint32_t kAccumulates = 16;
 
-using Operation = Int128 (*)(const Op& op, Int128 a, Int128 b);
+using PartOperation = Int128 (*)(const Op& op, Int128 a, Int128 b);
 
 Int128 sum(const Op& /*op*/, Int128 a, Int128 b) { return a + b; }
 Int128 difference(const Op& /*op*/, Int128 a, Int128 b) { return a - b; }
@@ -29,8 +29,8 @@ Int128 comparison(const Op& op, Int128 a, Int128 b) {
   return (op.mode & outcome) != 0 ? 1 : 0;
 }
 
-template <Operation Apply, int Bits>
-void run(const Op& op, LaneValues& lane) {
+template <PartOperation Apply, int Bits>
+void run_on_parts(const Op& op, LaneValues& lane) {
   const bool accumulates = (op.mode & kAccumulates) != 0;
   lane.out[0] = accumulates ? lane.in[2] : 0;
   for (int shift = 0; shift < 32; shift += Bits) {
@@ -42,8 +42,8 @@ void run(const Op& op, LaneValues& lane) {
 }
 
 // Operands that pick single bytes or halves have names such as "%r1.b0", and are refused.
-template <Operation Apply, int Bits>
-void decode(Decoder& decoder) {
+template <PartOperation Apply, int Bits>
+void decode_video(Decoder& decoder) {
   Op& op = decoder.op;
   if (Apply == comparison) {
     op.mode = decoder.require_one_of({"lt", "eq", "le", "gt", "ne", "ge"}) + 1;
@@ -59,25 +59,25 @@ void decode(Decoder& decoder) {
   } else {
     decoder.set_operands(Type::B32, {Type::B32, Type::B32, Type::B32});
   }
-  decoder.run_each_lane(run<Apply, Bits>);
+  decoder.run_each_lane(run_on_parts<Apply, Bits>);
 }
 
 constexpr auto kVideoOpcodes = std::to_array<Opcode>({
-    {"vadd2", decode<sum, 16>},
-    {"vadd4", decode<sum, 8>},
-    {"vsub2", decode<difference, 16>},
-    {"vsub4", decode<difference, 8>},
-    {"vavrg2", decode<average, 16>},
-    {"vavrg4", decode<average, 8>},
-    {"vmin2", decode<smaller, 16>},
-    {"vmin4", decode<smaller, 8>},
-    {"vmax2", decode<larger, 16>},
-    {"vmax4", decode<larger, 8>},
-    {"vset2", decode<comparison, 16>},
-    {"vset4", decode<comparison, 8>},
-    {"vabsdiff2", decode<distance, 16>},
-    {"vabsdiff4", decode<distance, 8>},
-    {"vabsdiff", decode<distance, 32>},
+    {"vadd2", decode_video<sum, 16>},
+    {"vadd4", decode_video<sum, 8>},
+    {"vsub2", decode_video<difference, 16>},
+    {"vsub4", decode_video<difference, 8>},
+    {"vavrg2", decode_video<average, 16>},
+    {"vavrg4", decode_video<average, 8>},
+    {"vmin2", decode_video<smaller, 16>},
+    {"vmin4", decode_video<smaller, 8>},
+    {"vmax2", decode_video<larger, 16>},
+    {"vmax4", decode_video<larger, 8>},
+    {"vset2", decode_video<comparison, 16>},
+    {"vset4", decode_video<comparison, 8>},
+    {"vabsdiff2", decode_video<distance, 16>},
+    {"vabsdiff4", decode_video<distance, 8>},
+    {"vabsdiff", decode_video<distance, 32>},
 });
 
 }  // namespace

@@ -27,7 +27,7 @@ void add_result_and_flag(Decoder& decoder) {
   if (is_pair) decoder.add_output(result.elements[1], Type::Pred);
 }
 
-enum ShuffleMode : std::uint32_t { kUp, kDown, kButterfly, kIndex };
+enum ShuffleMode : std::uint32_t { kShuffleUp, kShuffleDown, kButterfly, kIndex };
 
 // The lane to read from, or -1 if that would be outside the lane's segment of the warp.
 int shuffle_source(const Op& op, const Step& step, int lane) {
@@ -36,9 +36,9 @@ int shuffle_source(const Op& op, const Step& step, int lane) {
   const int segment_bits = bounds >> 8 & 31;
   const int segment_start = lane & segment_bits;
   const int limit = segment_start | (bounds & 31 & ~segment_bits);
-  if (op.mode == kUp) return lane - distance >= limit ? lane - distance : -1;
+  if (op.mode == kShuffleUp) return lane - distance >= limit ? lane - distance : -1;
   int source = segment_start | (distance & ~segment_bits);
-  if (op.mode == kDown) source = lane + distance;
+  if (op.mode == kShuffleDown) source = lane + distance;
   if (op.mode == kButterfly) source = lane ^ distance;
   return source <= limit ? source : -1;
 }

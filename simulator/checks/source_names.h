@@ -1,0 +1,18 @@
+// Reads the names of pointers out of the user's source, since the PTX has none. It is only a guess
+// from the text, and gives "" rather than a doubtful answer.
+#pragma once
+
+#include <string>
+
+#include "machine/grid.h"
+
+namespace cudalabs::sim {
+
+// The `d_a` of "cudaMalloc((void**)&d_a, bytes)".
+std::string name_at_allocation(const Buffer& buffer);
+
+// The name of the kernel's parameter that points to the start of the buffer, if only one points
+// into it.
+std::string name_in_kernel(const Grid& grid, const Buffer& buffer);
+
+}  // namespace cudalabs::sim
