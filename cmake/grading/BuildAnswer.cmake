@@ -25,14 +25,43 @@ function(architecture_flags result)
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# Compiles SOURCE to answer.o and sets `warnings`. Only here is the file's text read, so this is
-# the place for anything that must be done to it first.
+# Sets `readable_source` to SOURCE, or to a copy in the work folder if SOURCE is not in UTF-8.
+function(read_answer)
+  cmake_path(GET SOURCE FILENAME name)
+  source_as_utf8(readable problem "${SOURCE}" "${work_dir}/utf8/${name}")
+  set(readable_source "${readable}" PARENT_SCOPE)
+  if(problem)
+    shorten_path(source "${SOURCE}")
+    outcome_without_checks(outcome error "NOT GRADED: ${source} ${problem}." "")
+    set(outcome "${outcome}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Makes the messages in `outcome` and `warnings` name the learner's file instead of its copy.
+function(name_the_original)
+  shorten_path(short_copy "${readable_source}")
+  shorten_path(short_source "${SOURCE}")
+  foreach(variable outcome warnings)
+    string(REPLACE "${readable_source}" "${short_source}" text "${${variable}}")
+    string(REPLACE "${short_copy}" "${short_source}" text "${text}")
+    set(${variable} "${text}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# Compiles `readable_source` to answer.o and sets `warnings`.
 function(compile_answer)
-  shorten_path(source "${SOURCE}")
+  shorten_path(source "${readable_source}")
   shorten_path(include_dir "${lab_dir}")
+  set(includes -I "${include_dir}")
+  if(NOT readable_source STREQUAL SOURCE)
+    # The copy must find the headers that lie beside the original.
+    cmake_path(GET SOURCE PARENT_PATH source_dir)
+    shorten_path(source_dir "${source_dir}")
+    list(PREPEND includes -I "${source_dir}")
+  endif()
   architecture_flags(targets)
   execute_process(
-    COMMAND "${nvcc}" ${host_compiler_flag} ${CUDALABS_NVCC_FLAGS} ${targets} -I "${include_dir}"
+    COMMAND "${nvcc}" ${host_compiler_flag} ${CUDALABS_NVCC_FLAGS} ${targets} ${includes}
             -x cu -c "${source}" -o "${work_dir}/answer.o"
     WORKING_DIRECTORY "${CUDALABS_ROOT}" TIMEOUT 300
     OUTPUT_VARIABLE log ERROR_VARIABLE log RESULT_VARIABLE status)
@@ -42,7 +71,9 @@ function(compile_answer)
   if(status EQUAL 0)
     set(warnings "${log}" PARENT_SCOPE)
   elseif(status MATCHES "^[0-9]+$" AND NOT log MATCHES "nvcc fatal|No space left|signal 9|Killed")
-    outcome_without_checks(outcome failed "FAILED to compile" "${log}")
+    shorten_path(original "${SOURCE}")
+    describe_lookalikes(lookalikes "${readable_source}" "${original}")
+    outcome_without_checks(outcome failed "FAILED to compile" "${lookalikes}${log}")
   else()
     set_up_fault(outcome "${nvcc} could not do its work (${status}).\n${log}")
   endif()
