@@ -1,5 +1,6 @@
 #include "runtime/kernel_run.h"
 
+#include "checks/access_trace.h"
 #include "checks/address_check.h"
 #include "checks/barrier_check.h"
 #include "checks/counting.h"
@@ -78,6 +79,8 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
     grid.add_observer(*check);
   }
   if (work.wants_footprint) grid.add_observer(footprint);
+  AccessTrace trace(grid);
+  if (!runtime.settings.trace_path.empty()) grid.add_observer(trace);
 
   std::optional<Unsupported> unsupported;
   try {
@@ -86,6 +89,7 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
     unsupported = Unsupported(error.what(), or_launch_line(error.where(), work));
   }
   races.withdraw_excused_races();
+  if (!runtime.settings.trace_path.empty() && !unsupported) trace.save(runtime.settings.trace_path);
 
   Launch record{.kernel = launch.program->name,
                 .grid = launch.shape.grid,

@@ -47,6 +47,7 @@ Settings Settings::from_environment() {
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)) / 2;
   return {.machine = chosen_machine(),
           .report_path = variable("CUDALABS_REPORT", ""),
+          .trace_path = variable("CUDALABS_TRACE", ""),
           .loop_budget = positive_number("CUDALABS_LOOP_BUDGET", 1),
           .memory_limit = static_cast<std::uint64_t>(
               kMiB * positive_number("CUDALABS_MEMORY_LIMIT_MIB", half_of_memory / kMiB))};

@@ -14,6 +14,7 @@ struct Settings {
 
   MachineProfile machine;
   std::string report_path;
+  std::string trace_path;
   double loop_budget = 1;
   std::uint64_t memory_limit = 0;
 };
