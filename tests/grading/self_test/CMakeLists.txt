@@ -10,7 +10,7 @@ foreach(kind wrong unsupported)
 endforeach()
 set_tests_properties(grading.host_hang PROPERTIES ENVIRONMENT CUDALABS_TIME_LIMIT=2)
 
-foreach(script Settings CTestRoute)
+foreach(script Settings Encodings CTestRoute)
   add_test(NAME grading.${script}
     COMMAND "${CMAKE_COMMAND}" "-DBUILD_DIR=${PROJECT_BINARY_DIR}"
             "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/${script}"
