@@ -19,7 +19,8 @@ void say_what_is_next(const LabProgress& current) {
   print_line(styled(fmt::format("{} lab {}: {}", verb, lab.number, lab.title), Style::Bold));
   print_line("  Read  " + display_path(lab.lesson()));
   print_line("  Edit  " + display_path(lab.source));
-  print_line("  Then run this command again.");
+  print_line("  Then run this command again, or let `scripts/lab watch` grade each save.");
+  print_line("  Stuck? scripts/lab hint " + lab.number);
 }
 
 void say_all_is_done(const Checkout& checkout) {

@@ -21,11 +21,19 @@ Verdict grade_lab(const Checkout& checkout, const Lab& lab, bool solution) {
   Arguments arguments = {"cmake", "-DBUILD_DIR=" + checkout.build.string(),
                          "-DLAB=" + lab.folder_name(), "-DRESULT=" + result.string()};
   if (solution) arguments.push_back("-DSOURCE=" + source.string());
-  append(arguments, {"-P", checkout.root / "cmake" / "GradeLab.cmake"});
+  append(arguments, {"-DSHOW_BUILD=ON", "-P", checkout.root / "cmake" / "GradeLab.cmake"});
 
   StatusLine status;
-  status.show(fmt::format("Grading {} {}...", lab.id(), lab.name));
-  const Outcome outcome = capture({arguments, parallel_build_environment()});
+  const std::string grading = fmt::format("Grading {} {}...", lab.id(), lab.name);
+  status.show(grading);
+  const Outcome outcome =
+      capture({arguments, parallel_build_environment()}, [&](std::string_view line) {
+        // Ninja and make both start a line of progress with a count in brackets.
+        const bool is_progress = line.starts_with('[') && contains(line, "] Building");
+        const std::string_view count = line.substr(0, line.find(']') + 1);
+        status.show(is_progress ? fmt::format("{} building its grader {}", grading, count)
+                                : grading);
+      });
 
   const std::optional<Verdict> verdict = parse_verdict(read_file(result).value_or(""));
   if (!verdict) {

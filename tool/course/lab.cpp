@@ -115,8 +115,8 @@ fs::path answer_to(const Lab& lab, bool solution) {
     throw Error(fmt::format("this copy of the course has no solution to lab {}", lab.number));
   }
   if (!solution && !fs::exists(lab.source)) {
-    throw Error(fmt::format("{} is missing. To start the lab again, copy {} there.",
-                            display_path(lab.source), display_path(lab.skeleton)));
+    throw Error(fmt::format("{} is missing. To start the lab again: scripts/lab reset {}",
+                            display_path(lab.source), lab.number));
   }
   return solution ? lab.solution : lab.source;
 }

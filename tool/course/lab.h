@@ -23,7 +23,9 @@ struct Lab {
   [[nodiscard]] std::string id() const { return "lab" + number; }
   [[nodiscard]] std::string folder_name() const { return number + "_" + name; }
   [[nodiscard]] fs::path lesson() const { return folder / "README.md"; }
+  [[nodiscard]] fs::path hints() const { return folder / "hints.md"; }
   [[nodiscard]] fs::path demonstration() const { return folder / "demo.cpp"; }
+  [[nodiscard]] fs::path small_input() const { return folder / "small_input.cpp"; }
 };
 
 /// Every lab, in the order of the course.

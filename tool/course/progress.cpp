@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "course/source_text.h"
+#include "system/error.h"
 #include "system/process.h"
 #include "system/text.h"
 
@@ -44,18 +46,20 @@ std::string sha256_of(const fs::path& file) {
   return output.substr(0, output.find(' '));
 }
 
-/// Git on Windows, and some editors, change the line endings of a file that nobody has edited.
-bool is_skeleton(std::string source, const Lab& lab) {
-  std::string skeleton = read_file(lab.skeleton).value_or("");
-  std::erase(source, '\r');
-  std::erase(skeleton, '\r');
-  return source == skeleton;
+/// Git on Windows, and some editors, change the line ends or the encoding of an unedited file.
+bool is_skeleton(const Checkout& checkout, const Lab& lab) {
+  try {
+    return read_source(checkout, lab.source).text == read_source(checkout, lab.skeleton).text;
+  } catch (const Error&) {
+    return false;  // Grading will say what is wrong with the file.
+  }
 }
 
+}  // namespace
+
 LabProgress progress_of(const Checkout& checkout, const Lab& lab) {
-  const std::optional<std::string> source = read_file(lab.source);
-  if (!source) return {lab, LabState::Missing, {}};
-  if (is_skeleton(*source, lab)) return {lab, LabState::NotStarted, {}};
+  if (!read_file(lab.source)) return {lab, LabState::Missing, {}};
+  if (is_skeleton(checkout, lab)) return {lab, LabState::NotStarted, {}};
 
   const std::vector<Verdict> grades = grades_on_record(checkout, lab);
   if (grades.empty()) return {lab, LabState::Unchecked, {}};
@@ -69,8 +73,6 @@ LabProgress progress_of(const Checkout& checkout, const Lab& lab) {
   const bool had_passed = grades.front().status == Status::Passed;
   return {lab, had_passed ? LabState::StalePass : LabState::Unchecked, {}};
 }
-
-}  // namespace
 
 void record_progress(const Checkout& checkout, const Lab& lab, const Verdict& verdict) {
   if (!verdict.is_grade()) return;
@@ -92,6 +94,13 @@ const LabProgress* first_unfinished(const std::vector<LabProgress>& progress) {
     if (entry.state != LabState::Passed && entry.state != LabState::NeedsGpu) return &entry;
   }
   return nullptr;
+}
+
+Lab named_or_current_lab(const Checkout& checkout, const std::string& typed) {
+  if (!typed.empty()) return require_lab(find_labs(checkout), typed);
+  const std::vector<LabProgress> progress = read_progress(checkout);
+  if (const LabProgress* const current = first_unfinished(progress)) return current->lab;
+  throw Error("no lab is unfinished, so name the one that you mean: see `scripts/lab list`.");
 }
 
 }  // namespace cudalabs::tool

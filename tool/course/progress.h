@@ -29,10 +29,17 @@ struct LabProgress {
 /// Remembers a verdict on the learner's file, unless it is not a grade.
 void record_progress(const Checkout& checkout, const Lab& lab, const Verdict& verdict);
 
-/// The state of every lab, from our records and those that `ctest` leaves. Builds nothing.
+/// The state of a lab, from our records and those that `ctest` leaves. Builds nothing.
+LabProgress progress_of(const Checkout& checkout, const Lab& lab);
+
+/// The state of every lab.
 std::vector<LabProgress> read_progress(const Checkout& checkout);
 
 /// The first lab that there is work to do on here; null if there is none.
 const LabProgress* first_unfinished(const std::vector<LabProgress>& progress);
+
+/// The lab that `typed` names or, if that is empty, the first unfinished one.
+/// @throws Error if there is no such lab.
+Lab named_or_current_lab(const Checkout& checkout, const std::string& typed);
 
 }  // namespace cudalabs::tool

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <iomanip>
+#include <sstream>
 
+#include "course/source_text.h"
 #include "program/build_step.h"
 #include "program/linking.h"
 #include "system/error.h"
@@ -77,6 +80,14 @@ fs::path folder_for(const BuildTree& build, const Program& program, const Target
   return build.folder() / "run" / fmt::format("{:016x}", std::hash<std::string>()(identity));
 }
 
+/// Writes a copy in UTF-8 for nvcc, whose #line makes messages and findings name the original.
+void write_utf8_copy(const fs::path& copy, const fs::path& original, const std::string& text) {
+  std::ostringstream content;
+  content << "#line 1 " << std::quoted(original.string()) << "\n" << text;
+  // An unchanged copy keeps its time, so that it is not compiled again.
+  if (read_file(copy) != content.str()) write_file(copy, content.str());
+}
+
 /// Runs the steps that are out of date, one to a core. Returns whether all succeeded.
 bool compile_changed(const std::vector<BuildStep>& steps, const Program& program) {
   StatusLine status;
@@ -124,17 +135,28 @@ fs::path build_program(const BuildTree& build, const Program& program, const Tar
 
   std::vector<BuildStep> steps;
   std::vector<fs::path> objects;
+  std::string lookalikes;
   for (const fs::path& source : program.sources) {
     // Numbered, because two sources may have the same name.
     const fs::path object = folder / fmt::format("{}.o", objects.size());
     const fs::path dependencies = folder / fmt::format("{}.d", objects.size());
+    const SourceText text = read_source(build.checkout(), source);
+    if (!text.lookalikes.empty()) lookalikes += "\n" + text.lookalikes;
     Arguments command = compile_command(build, program, target, source);
+    if (text.transcoded) {
+      const fs::path copy = folder / fmt::format("{}.utf8", objects.size()) / source.filename();
+      write_utf8_copy(copy, source, text.text);
+      Program with_neighbours = program;  // The copy must find the headers beside the original.
+      with_neighbours.include_folders.insert(with_neighbours.include_folders.begin(),
+                                             source.parent_path());
+      command = compile_command(build, with_neighbours, target, copy);
+    }
     append(command, {"-o", object, "-MD", "-MF", dependencies, "-MT", "object"});
     steps.push_back({command, object, {source, build.nvcc()}, dependencies});
     objects.push_back(object);
   }
   if (!compile_changed(steps, program)) {
-    throw Error(fmt::format("{} did not compile.", program.name), kExitFailed);
+    throw Error(fmt::format("{} did not compile.{}", program.name, lookalikes), kExitFailed);
   }
 
   fs::path executable = folder / "bin" / program.name;

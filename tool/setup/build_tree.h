@@ -22,6 +22,7 @@ class BuildTree {
   /// A value from CMake's cache; empty if there is none.
   [[nodiscard]] std::string setting(const std::string& name) const;
 
+  [[nodiscard]] const Checkout& checkout() const { return checkout_; }
   [[nodiscard]] const fs::path& folder() const { return checkout_.build; }
   [[nodiscard]] fs::path nvcc() const { return setting("CMAKE_CUDA_COMPILER"); }
   [[nodiscard]] fs::path simulator() const;
