@@ -8,6 +8,9 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
   message(FATAL_ERROR "The labs need CUDA 12 or newer, but ${CMAKE_CUDA_COMPILER} is version "
                       "${CMAKE_CUDA_COMPILER_VERSION}. `scripts/lab` installs a newer one.")
 endif()
+# LabFlags.cmake names the C++ standard, which CMake before 3.25.2 cannot do. This keeps CMake from
+# adding an older one after it.
+set(CMAKE_CUDA_STANDARD_DEFAULT "")
 find_package(CUDAToolkit REQUIRED)
 
 # Each program chooses its runtime when it is linked: NVIDIA's or the simulator. Set any earlier,

@@ -2,15 +2,6 @@
 #
 # No target here is part of the default build, so a mistake in one lab cannot break the rest.
 
-if(CMAKE_VERSION VERSION_LESS 3.25.2)
-  # This CMake cannot ask nvcc for C++20, but would try to, if C++ asks for it. The flags do it.
-  unset(CMAKE_CXX_STANDARD)
-  unset(CMAKE_CXX_EXTENSIONS)
-else()
-  set(CMAKE_CUDA_STANDARD 20)
-  list(FILTER CUDALABS_NVCC_FLAGS EXCLUDE REGEX "^-std=")
-endif()
-
 # As in grading, the build type adds nothing to nvcc's flags.
 set(CMAKE_CUDA_FLAGS_DEBUG "")
 set(CMAKE_CUDA_FLAGS_RELEASE "")  # Its -DNDEBUG would remove a learner's assert().

@@ -19,8 +19,7 @@ target_compile_options(simulator_internals INTERFACE
   -ffp-contract=off  # a multiply and an add must round twice unless the PTX fuses them
   -fno-math-errno
   -fno-semantic-interposition
-  -Wno-missing-field-initializers  # designated initialisers leave out what keeps its default
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # and GCC 12 then wrongly gives this warning
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # wrong about designated initialisers
 
 option(CUDALABS_PORTABLE "Build a simulator that also runs on processors without AVX2" OFF)
 check_cxx_source_runs([[
@@ -30,40 +29,53 @@ if(CUDALABS_HOST_HAS_AVX2 AND NOT CUDALABS_PORTABLE)
   target_compile_options(simulator_internals INTERFACE -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
 endif()
 
-add_library(cudalabs_simulator SHARED "${missing_functions}")
-target_include_directories(cudalabs_simulator PUBLIC include)
-target_compile_options(cudalabs_simulator PRIVATE -O0 -g0 -fno-sanitize=all)
-target_link_options(cudalabs_simulator PRIVATE LINKER:-Bsymbolic-functions)
-
 # Every learner waits for this build once. So each part is compiled as one file, which reads the
-# standard library's headers far fewer times. The project's own build keeps the files apart, because
-# clang-tidy needs a command for each.
+# standard library's headers far fewer times. A file belongs to the first part that names it.
 function(add_simulator_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "" "FILES;OPTIONS")
   file(GLOB sources CONFIGURE_DEPENDS ${part_FILES})
   list(REMOVE_ITEM sources ${sources_taken} "")
   set(sources_taken ${sources_taken} ${sources} PARENT_SCOPE)
-  add_library(simulator_${name} OBJECT ${sources})
-  target_link_libraries(simulator_${name} PRIVATE simulator_internals)
-  target_compile_options(simulator_${name} PRIVATE ${part_OPTIONS})
-  set_target_properties(simulator_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_BATCH_SIZE 0)
-  if(NOT CUDALABS_PROJECT_TESTS)
-    set_target_properties(simulator_${name} PROPERTIES UNITY_BUILD ON)
-  endif()
-  target_sources(cudalabs_simulator PRIVATE $<TARGET_OBJECTS:simulator_${name}>)
+  add_library(${library}_${name} OBJECT ${sources})
+  target_link_libraries(${library}_${name} PRIVATE simulator_internals)
+  target_compile_options(${library}_${name} PRIVATE ${part_OPTIONS} ${options})
+  set_target_properties(${library}_${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:${library}_${name}>)
 endfunction()
 
-# Only what runs for every simulated instruction is worth optimising fully. A file belongs to the
-# first part that names it.
-add_simulator_part(instructions FILES
-  machine/instructions/bits.cpp machine/instructions/com*.cpp machine/instructions/conversions.cpp
-  machine/instructions/float_*.cpp machine/instructions/integer_*.cpp machine/instructions/loads_*.cpp
-  machine/instructions/moves.cpp machine/instructions/warp_*.cpp)
-add_simulator_part(execution FILES
-  machine/access.cpp machine/barriers.cpp machine/buffer.cpp machine/byte_set.cpp machine/collectives.cpp
-  machine/step.cpp machine/warp.cpp checks/access_history.cpp checks/race_check.cpp
-  checks/thread_order.cpp checks/unwritten_memory.cpp)
-add_simulator_part(machine FILES machine/*.cpp machine/instructions/*.cpp OPTIONS -O1)
-add_simulator_part(checks FILES checks/*.cpp OPTIONS -O1)
-add_simulator_part(runtime FILES runtime/*.cpp runtime/api/*.cpp OPTIONS -Og)
-add_simulator_part(text FILES ptx/*.cpp report/*.cpp OPTIONS -Og)
+# Further arguments are options for the compiler.
+function(add_simulator library)
+  set(options ${ARGN})
+  add_library(${library} SHARED "${missing_functions}")
+  target_include_directories(${library} PUBLIC include)
+  target_compile_options(${library} PRIVATE -O0 -g0)
+  target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
+
+  # Only what runs for every simulated instruction is worth optimising fully.
+  set(common_instructions bits comparisons conversions float_* integer_* loads_* moves warp_*)
+  list(TRANSFORM common_instructions REPLACE ".+" "machine/instructions/\\0.cpp")
+  add_simulator_part(instructions FILES ${common_instructions})
+  add_simulator_part(execution FILES
+    machine/access.cpp machine/barriers.cpp machine/buffer.cpp machine/byte_set.cpp
+    machine/collectives.cpp machine/step.cpp machine/warp.cpp checks/access_history.cpp
+    checks/race_check.cpp checks/thread_order.cpp checks/unwritten_memory.cpp)
+  add_simulator_part(machine FILES machine/*.cpp machine/instructions/*.cpp OPTIONS -O1)
+  add_simulator_part(checks FILES checks/*.cpp OPTIONS -O1)
+  add_simulator_part(runtime FILES runtime/*.cpp runtime/api/*.cpp OPTIONS -Og)
+  add_simulator_part(text FILES ptx/*.cpp report/*.cpp OPTIONS -Og)
+endfunction()
+
+add_simulator(cudalabs_simulator)
+
+# Never built. It gives editors a compile command for each file.
+file(GLOB_RECURSE all_sources *.cpp)
+add_library(simulator_for_editors OBJECT EXCLUDE_FROM_ALL ${all_sources})
+target_link_libraries(simulator_for_editors PRIVATE simulator_internals)
+
+option(CUDALABS_SANITIZE "Also test a simulator that is built with ASan and UBSan" OFF)
+if(CUDALABS_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_simulator(cudalabs_simulator_sanitized  ${sanitizers} -Og -g1)
+  target_link_options(cudalabs_simulator_sanitized PUBLIC ${sanitizers})
+endif()

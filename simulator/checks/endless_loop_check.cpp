@@ -24,7 +24,12 @@ std::uint64_t distance_between_sides(const Op& comparison, const Step& step, int
 EndlessLoopCheck::EndlessLoopCheck(Grid& grid, LaunchFindings& findings, double budget_factor)
     : grid_(grid), findings_(findings), budget_(kBudget * budget_factor) {}
 
+void EndlessLoopCheck::block_started(const Block& /*block*/) { start_afresh(); }
 void EndlessLoopCheck::threads_exited(const Warp& /*warp*/, const Strand& /*strand*/) {
+  start_afresh();
+}
+
+void EndlessLoopCheck::start_afresh() {
   progress_at_ = grid_.work();
   runs_at_half_time_.clear();
   counters_.clear();

@@ -1,8 +1,8 @@
 // Stops a kernel that works on and on without getting anywhere.
 //
 // A plain limit on work would have to be either slow or unfair to long kernels. So the budget
-// starts again whenever there is progress: a thread ends, or a loop's counter closes in on its
-// bound.
+// starts again whenever there is progress: a block starts, a thread ends, or a loop's counter
+// closes in on its bound.
 #pragma once
 
 #include <map>
@@ -19,6 +19,7 @@ class EndlessLoopCheck : public Observer {
   // `budget_factor` scales the work that is allowed without progress.
   EndlessLoopCheck(Grid& grid, LaunchFindings& findings, double budget_factor);
 
+  void block_started(const Block& block) override;
   void threads_exited(const Warp& warp, const Strand& strand) override;
   void checkpoint(const Op& branch, const Step& step) override;
 
@@ -32,6 +33,7 @@ class EndlessLoopCheck : public Observer {
   // The thread, and then the loop, outermost first.
   using CounterKey = std::tuple<std::uint64_t, int, int, std::uint32_t>;
 
+  void start_afresh();
   bool counters_have_advanced(const Step& step);
   bool has_advanced(Counter& counter, std::uint64_t distance) const;
   [[nodiscard]] const Op& outermost_running_loop(const Op& fallback) const;

@@ -35,6 +35,28 @@ void UndefinedRegisters::set(const Step& step, Register which, int lane,
   step.warp->traced = true;
 }
 
+void UndefinedRegisters::start_detour(const Step& step, Register condition, LaneMask lanes,
+                                      const Op& end) {
+  Detours& detours = detours_[step.frame];
+  detours.state.undefined |= lanes;
+  for (const int lane : EachLane(lanes)) {
+    detours.state.origins[lane] = find(step, condition)->origins[lane];
+    detours.ends[lane] = &end;
+  }
+}
+
+void UndefinedRegisters::end_detours_at(const Op& op, const Step& step, LaneMask arriving) {
+  for (const int lane : EachLane(lanes_in_detour(step) & arriving)) {
+    Detours& detours = detours_.at(step.frame);
+    if (detours.ends[lane] == &op) detours.state.undefined &= ~lane_bit(lane);
+  }
+}
+
+LaneMask UndefinedRegisters::lanes_in_detour(const Step& step) const {
+  const auto found = detours_.find(step.frame);
+  return found != detours_.end() ? found->second.state.undefined : 0;
+}
+
 // The lanes in which the result is undefined if this input is.
 LaneMask UndefinedRegisters::lanes_spoiled_by(const Op& op, const Step& step, int input) const {
   switch (op.dataflow) {
@@ -59,6 +81,9 @@ LaneMask UndefinedRegisters::lanes_spoiled_by(const Op& op, const Step& step, in
 void UndefinedRegisters::propagate(const Op& op, const Step& step) {
   if (op.out_count == 0 || op.dataflow == Dataflow::Shuffle) return;
   State result{};
+  if (const LaneMask in_detour = lanes_in_detour(step) & step.lanes; in_detour != 0) {
+    result = {in_detour, in_detour, detours_.at(step.frame).state.origins};
+  }
   for (int i = 0; i < op.in_count; ++i) {
     const State* input = find(step, op.in[i]);
     if (input == nullptr) continue;

@@ -24,7 +24,15 @@ class UndefinedRegisters {
   // Works out the op's outputs from its inputs. Call it before the op runs.
   void propagate(const Op& op, const Step& step);
 
-  void forget(const Frame& frame) { frames_.erase(&frame); }
+  // Whatever the lanes compute until they reach `end` depends on the undefined `condition`.
+  void start_detour(const Step& step, Register condition, LaneMask lanes, const Op& end);
+  void end_detours_at(const Op& op, const Step& step, LaneMask arriving);
+  [[nodiscard]] LaneMask lanes_in_detour(const Step& step) const;
+
+  void forget(const Frame& frame) {
+    frames_.erase(&frame);
+    detours_.erase(&frame);
+  }
 
  private:
   struct State {
@@ -33,10 +41,16 @@ class UndefinedRegisters {
     Row<std::uint32_t> origins;
   };
 
+  struct Detours {
+    State state;
+    Row<const Op*> ends;
+  };
+
   [[nodiscard]] const State* find(const Step& step, Register which) const;
   [[nodiscard]] LaneMask lanes_spoiled_by(const Op& op, const Step& step, int input) const;
 
   std::unordered_map<const Frame*, std::unordered_map<std::uint32_t, State>> frames_;
+  std::unordered_map<const Frame*, Detours> detours_;
 };
 
 }  // namespace cudalabs::sim

@@ -1,5 +1,6 @@
 #include "checks/undefined_values.h"
 
+#include "checks/detours.h"
 #include "checks/unwritten_memory.h"
 #include "checks/wording.h"
 #include "report/text.h"
@@ -125,14 +126,27 @@ void UndefinedValues::shuffled(const Op& op, const Step& step, const Row<int>& s
   }
 }
 
+void UndefinedValues::check_guard(const Op& op, const Step& step, LaneMask arriving) {
+  const LaneMask lanes =
+      registers_.lanes(step, op.guard) & arriving & ~registers_.lanes_in_detour(step);
+  if (lanes == 0) return;
+  const auto [end, is_new] = detour_ends_.try_emplace(&op);
+  if (is_new) end->second = end_of_detour(*step.frame->routine, op);
+  if (end->second != nullptr) {
+    registers_.start_detour(step, op.guard, lanes, *end->second);
+  } else if (!op.site->in_header && op.site->line.line != 0) {
+    report_uses(op.guard, op, step, lanes, "decides a branch");
+  }
+}
+
 void UndefinedValues::op_traced(const Op& op, const Step& step, LaneMask arriving) {
   step.grid->add_work(kTracingCost);
-  // Library functions such as sinf branch on their argument. Their result stays undefined.
-  if (op.guarded && !op.site->in_header)
-    report_uses(op.guard, op, step, arriving, "decides a branch");
+  registers_.end_detours_at(op, step, arriving);
+  if (op.guarded) check_guard(op, step, arriving);
   if (op.flow == Flow::Switch) report_uses(op.in[0], op, step, step.lanes, "decides a branch");
   if (op.dataflow == Dataflow::Memory) {
-    report_uses(op.in[0], op, step, step.lanes, "is used in an address");
+    report_uses(op.in[0], op, step, step.lanes & ~registers_.lanes_in_detour(step),
+                "is used in an address");
     for (int i = 1; op.memory.kind == AccessKind::Atomic && i < op.in_count; ++i) {
       report_uses(op.in[i], op, step, step.lanes, "goes into an atomic");
     }

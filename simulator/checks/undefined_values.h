@@ -43,6 +43,7 @@ class UndefinedValues : public Observer {
     std::uint32_t thread;
   };
 
+  void check_guard(const Op& op, const Step& step, LaneMask arriving);
   void check_load(const Access& access);
   void check_store(const Access& access);
   void check_atomic(const Access& access);
@@ -61,6 +62,7 @@ class UndefinedValues : public Observer {
   UndefinedRegisters registers_;
   std::vector<Origin> origins_;
   std::set<const Site*> reported_;
+  std::map<const Op*, const Op*> detour_ends_;
   std::map<const std::byte*, Undefined> stored_;  // in shared and private memory, byte by byte
 };
 

@@ -5,16 +5,13 @@
 namespace cudalabs::sim {
 namespace {
 
-// A structure is copied by stores next to one another, or if it is large by a loop of integer
-// stores.
+// A structure is copied by several stores from one statement, or if it is large by a loop of them.
 bool may_copy_padding(const Op& store, const Routine& routine) {
   if (store.in_count > 2) return true;
   if (ptx::is_float(store.type)) return false;
-  constexpr std::uint64_t kNear = 16;
   return store.loop_depth > 0 || std::ranges::any_of(routine.ops, [&](const Op& other) {
            return &other != &store && other.memory.kind == AccessKind::Store &&
-                  other.in[0].offset == store.in[0].offset &&
-                  other.memory.offset - store.memory.offset + kNear <= 2 * kNear;
+                  other.site->path == store.site->path;
          });
 }
 

@@ -164,13 +164,19 @@ void access_piece_by_piece(const Op& op, Step& step) {
   }
 }
 
+// With -G an atomic is a function of its own, and the op after the call receives its result.
+bool is_awaited_by_loop(const Op& op, const Frame& frame) {
+  return op.ends_loop ||
+         (frame.caller != nullptr && is_awaited_by_loop(*(frame.call + 1), *frame.caller));
+}
+
 }  // namespace
 
 void access_memory(const Op& op, Step& step) {
   if (!access_at_once(op, step)) access_piece_by_piece(op, step);
   const MemoryDetails& memory = op.memory;
   if (memory.kind != AccessKind::Store && (memory.is_volatile || memory.is_atomic)) {
-    if (op.result_is_used) step.warp->note_poll(op.ends_loop);
+    if (op.result_is_used) step.warp->note_poll(is_awaited_by_loop(op, *step.frame));
   }
 }
 

@@ -73,8 +73,13 @@ void RoutineBuilder::lay_out_private_memory() {
 
 void RoutineBuilder::decode(const ptx::Instruction& instruction) {
   const Site*& site = sites_[{instruction.location, instruction.location_is_approximate}];
-  if (site == nullptr)
-    site = &routine_.sites.emplace_back(site_of(module_, function_, instruction));
+  if (site == nullptr) {
+    Site& fresh = routine_.sites.emplace_back(site_of(module_, function_, instruction));
+    // With -G, code inlined from a header does not say from where. The line before is the best
+    // guess.
+    if (fresh.line.line == 0 && site_ != nullptr) fresh.line = site_->line;
+    site = &fresh;
+  }
   site_ = site;
 
   Decoder decoder(*this, instruction);

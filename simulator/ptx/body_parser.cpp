@@ -67,6 +67,11 @@ class BodyParser {
         }
       }
     }
+    for (auto& [name, targets] : function_.branch_tables) {
+      for (std::string& target : targets) {
+        if (scope.names.contains(target)) target += scope.suffix;
+      }
+    }
     scopes_.pop_back();
   }
 

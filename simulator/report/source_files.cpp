@@ -28,7 +28,8 @@ std::string real_path(const std::string& path) {
 
 template <std::size_t N>
 bool contains_any(const std::string& path, const std::array<const char*, N>& parts) {
-  return std::ranges::any_of(parts, [&](const char* part) { return path.find(part) != path.npos; });
+  return std::ranges::any_of(
+      parts, [&](const char* part) { return path.find(part) != std::string::npos; });
 }
 
 FileOwner classify_real_path(const std::string& path) {

@@ -18,7 +18,7 @@
 namespace cudalabs::sim {
 
 struct Device {
-  cudaError_t sticky_error = cudaSuccess;  // from a kernel's fault; only a reset clears it
+  cudaError_t sticky_error = cudaSuccess;  // from a kernel's fault
   unsigned flags = 0;
   std::map<const Program*, std::size_t> dynamic_shared_limits;  // from cudaFuncSetAttribute
   std::map<cudaLimit, std::size_t> limits;

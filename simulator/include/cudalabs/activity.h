@@ -43,8 +43,8 @@ struct Counters {
 struct LineCounters {
   SourceLine where;
   Counters counters;
-  /// The part of `counters.fp64_instructions` that the line itself asks for, leaving out the
-  /// insides of library functions (`sinf` uses doubles for huge arguments).
+  /// The part of `counters.fp64_instructions` outside functions from CUDA's headers. The math
+  /// library has no lines of its own, so the doubles that `sinf` uses for huge arguments do count.
   std::uint64_t own_fp64_instructions = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include "machine/address_resolution.h"
 #include "machine/grid.h"
+#include "report/text.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -58,18 +59,23 @@ std::string host_printf(const std::string& conversion, T value) {
 // `options` holds the flags, width and precision; `size` holds "h", "ll" or the like.
 std::string convert(std::string_view options, std::string_view size, char type,
                     Arguments& arguments) {
+  // A GPU takes a width from the arguments, but not a precision.
+  if (options.find(".*") != std::string_view::npos)
+    return text("%", options, size, std::string(1, type));
   std::string start = "%";
   for (const char c : options) {
     start += c == '*' ? std::to_string(arguments.take<int>()) : std::string(1, c);
   }
-  const auto is_one_of = [&](std::string_view types) { return types.find(type) != types.npos; };
+  const auto is_one_of = [&](std::string_view types) {
+    return types.find(type) != std::string_view::npos;
+  };
   if (type == '%') return "%";
   if (type == 's') return host_printf(start + type, arguments.take_string().c_str());
   if (type == 'p') return host_printf(start + type, arguments.take<void*>());
   if (type == 'c') return host_printf(start + type, arguments.take<int>());
   if (is_one_of("eEfFgGaA")) return host_printf(start + type, arguments.take<double>());
   if (!is_one_of("diouxX")) return start + std::string(size) + type;
-  if (size.find_first_of("lzjt") != size.npos)
+  if (size.find_first_of("lzjt") != std::string_view::npos)
     return host_printf(start + "ll" + type, arguments.take<long long>());
   return host_printf(start + (size == "h" || size == "hh" ? std::string(size) : "") + type,
                      arguments.take<int>());
@@ -98,10 +104,11 @@ Printed format_device_printf(const Op& op, const Step& step, int lane, Address f
   std::string_view rest = whole;
   for (;;) {
     const std::size_t percent = rest.find('%');
-    const std::size_t size =
-        percent == rest.npos ? rest.npos : rest.find_first_not_of("-+ #0123456789.*", percent + 1);
+    const std::size_t size = percent == std::string_view::npos
+                                 ? std::string_view::npos
+                                 : rest.find_first_not_of("-+ #0123456789.*", percent + 1);
     const std::size_t type = rest.find_first_not_of("hlLzjt", size);
-    if (type == rest.npos) break;
+    if (type == std::string_view::npos) break;
     printed.text += rest.substr(0, percent);
     printed.text += convert(rest.substr(percent + 1, size - percent - 1),
                             rest.substr(size, type - size), rest[type], values);

@@ -1,5 +1,6 @@
 // Arithmetic on floats and doubles.
 #include <array>
+#include <limits>
 
 #include "machine/instructions/decoder.h"
 #include "machine/instructions/float_operations.h"
@@ -20,13 +21,27 @@ template <typename Operation, typename T>
   step.set_row(op.out[0], results, step.lanes);
 }
 
+// .ftz flushes a result that would be too small even if it kept all its digits. As a subnormal it
+// has fewer, and can round up to the smallest normal number.
+template <typename Operation>
+bool rounded_up_to_normal(const LaneValues& lane, float result) {
+  constexpr float kSmallest = std::numeric_limits<float>::min();
+  if (std::fabs(result) != kSmallest) return false;
+  const double precise =
+      floats::evaluate<Operation>([&](int i) { return float_value(lane.in[i], Type::F32, true); });
+  return std::fabs(static_cast<float>(2 * precise)) < 2 * kSmallest;
+}
+
 template <typename Operation, typename T>
 void run_with_modifiers(const Op& op, LaneValues& lane) {
   const auto flushed = [&](T value) {
     return op.flushes_subnormals ? flush_subnormal(value) : value;
   };
-  const T result = flushed(
+  T result = flushed(
       floats::evaluate<Operation>([&](int i) { return flushed(from_bits<T>(lane.in[i])); }));
+  if constexpr (std::is_same_v<T, float>) {
+    if (op.flushes_subnormals && rounded_up_to_normal<Operation>(lane, result)) result *= 0;
+  }
   lane.out[0] = to_bits(op.saturates ? saturate(result) : canonical(result));
 }
 

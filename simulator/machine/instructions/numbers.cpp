@@ -47,7 +47,9 @@ std::uint16_t to_half(double value, bool flush_subnormals) {
   const double significand = std::fabs(std::nearbyint(std::ldexp(value, kFractionBits - exponent)));
   const int magnitude =
       ((exponent - kMinExponent) << kFractionBits) + static_cast<int>(significand);
-  return flush_subnormals && magnitude < kSmallestNormal ? sign : sign | magnitude;
+  // Flushing goes by the value rounded to full precision, which twice the value has.
+  const bool is_flushed = flush_subnormals && (to_half(2 * value) & ~kSign) < 2 * kSmallestNormal;
+  return is_flushed ? sign : sign | magnitude;
 }
 
 double float_value(std::uint64_t bits, Type type, bool flush_subnormals) {

@@ -10,7 +10,7 @@ constexpr auto kSucceed = [](Runtime& /*runtime*/) { return cudaSuccess; };
 std::size_t default_limit(cudaLimit limit) {
   switch (limit) {
     case cudaLimitStackSize: return 1024;
-    case cudaLimitPrintfFifoSize: return std::size_t{1} << 20;
+    case cudaLimitPrintfFifoSize: return 8448 * std::size_t{1024};
     case cudaLimitMallocHeapSize: return std::size_t{8} << 20;
     default: return 0;
   }
@@ -67,8 +67,11 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaDeviceReset() {
   return api_call(__func__, Needs::Device, [&](Runtime& runtime) {
-    runtime.wait_for(runtime.queue.tail_of_device(runtime.thread().device));
+    const cudaError_t fault =
+        runtime.wait_for(runtime.queue.tail_of_device(runtime.thread().device));
     runtime.reset_device(runtime.thread().device);
+    // Only a new process recovers from a kernel's fault.
+    if (fault != cudaSuccess) runtime.device().sticky_error = cudaErrorDevicesUnavailable;
     runtime.thread().last_error = cudaSuccess;
     return cudaSuccess;
   });

@@ -25,6 +25,7 @@ constexpr ErrorText kDescriptions[] = {
     {cudaErrorInvalidSymbol, "invalid device symbol"},
     {cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
     {cudaErrorInsufficientDriver, "CUDA driver version is insufficient for CUDA runtime version"},
+    {cudaErrorDevicesUnavailable, "CUDA-capable device(s) is/are busy or unavailable"},
     {cudaErrorInvalidDeviceFunction, "invalid device function"},
     {cudaErrorNoDevice, "no CUDA-capable device is detected"},
     {cudaErrorInvalidDevice, "invalid device ordinal"},
@@ -51,13 +52,14 @@ const char* look_up(std::span<const ErrorText> table, cudaError_t error, const c
   return found != table.end() ? found->text : fallback;
 }
 
+// A sticky error is cleared like any other. It comes back with the next call that needs the device.
 cudaError_t last_error(bool clears) {
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
   if (runtime.machine_status() != cudaSuccess) return runtime.machine_status();
   const cudaError_t error = runtime.thread().last_error;
   if (clears) runtime.thread().last_error = cudaSuccess;
-  return error != cudaSuccess ? error : runtime.device().sticky_error;
+  return error;
 }
 
 }  // namespace
