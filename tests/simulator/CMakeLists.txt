@@ -1,0 +1,84 @@
+# The simulator's tests. docs/architecture.md says what each folder is for.
+
+set(simulators plain)
+set(plain_library cudalabs_simulator)
+if(CUDALABS_SANITIZE)
+  list(APPEND simulators sanitized)
+  set(sanitized_library cudalabs_simulator_sanitized)
+endif()
+find_package(Threads REQUIRED)
+
+# These programs are compiled as a learner's are, whatever the build type.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set(CMAKE_CUDA_FLAGS_${build_type} "")
+set(CMAKE_CXX_FLAGS_${build_type} "-O0")  # the tests spend their time in the simulator
+
+# Links an object library with each simulator, into a folder of that simulator's name.
+function(link_with_simulators name objects)
+  foreach(simulator IN LISTS simulators)
+    add_executable(${simulator}_${name})
+    target_link_libraries(${simulator}_${name} PRIVATE ${objects} ${${simulator}_library} Threads::Threads)
+    set_target_properties(${simulator}_${name} PROPERTIES
+      OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${simulator} LINKER_LANGUAGE CXX)
+  endforeach()
+endfunction()
+
+# Further arguments are flags for nvcc.
+function(add_program name source)
+  set(flags ${CUDALABS_NVCC_FLAGS} -w ${ARGN})
+  if("-G" IN_LIST flags)
+    list(REMOVE_ITEM flags -lineinfo)
+  endif()
+  add_library(${name}_object OBJECT "${source}")
+  target_compile_options(${name}_object PRIVATE ${flags})
+  link_with_simulators(${name} ${name}_object)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS mistakes/*.cu cases/*.cu hardware/*.cu process/*.cu)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_program(${name} "${source}")
+  if(source MATCHES "/mistakes/[^/]*$" AND NOT name MATCHES "^ok_")
+    add_program(${name}_fixed "${source}" -DFIXED)
+  elseif(source MATCHES "/cases/[^/]*$")
+    add_program(${name}_debug "${source}" -G)
+  endif()
+endforeach()
+
+add_library(linked_objects OBJECT process/linked/main.cu process/linked/library.cu)
+target_compile_options(linked_objects PRIVATE ${CUDALABS_NVCC_FLAGS} -rdc=true)
+add_custom_command(OUTPUT registration.cpp DEPENDS $<TARGET_OBJECTS:linked_objects> VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DOBJECTS=$<TARGET_OBJECTS:linked_objects>" -DOUTPUT=registration.cpp
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/support/WriteRegistration.cmake")
+add_library(linked_registration OBJECT registration.cpp)
+add_dependencies(linked_registration linked_objects)
+link_with_simulators(linked "linked_objects;linked_registration")
+
+# Tests that run those programs.
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(simulator_program_tests ${sources})
+target_include_directories(simulator_program_tests PRIVATE .)
+target_compile_definitions(simulator_program_tests PRIVATE
+  CUDALABS_TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" CUDALABS_CMAKE="${CMAKE_COMMAND}"
+  CUDALABS_TOOLKIT_MAJOR=${CUDAToolkit_VERSION_MAJOR})
+target_link_libraries(simulator_program_tests PRIVATE cudalabs_warnings GTest::gmock GTest::gtest_main)
+
+# Tests that call the simulator's own classes.
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_library(simulator_unit_objects OBJECT ${sources})
+target_link_libraries(simulator_unit_objects PUBLIC simulator_internals GTest::gmock GTest::gtest_main)
+link_with_simulators(unit_tests simulator_unit_objects)
+
+foreach(simulator IN LISTS simulators)
+  add_test(NAME simulator.${simulator}.Unit COMMAND ${simulator}_unit_tests)
+  foreach(suite Mistakes Cases Hardware Process)
+    add_test(NAME simulator.${simulator}.${suite} COMMAND simulator_program_tests --gtest_filter=${suite}*)
+    # Some programs crash on purpose, and that is no news from a sanitizer.
+    set_tests_properties(simulator.${simulator}.${suite} PROPERTIES ENVIRONMENT
+      "CUDALABS_TEST_PROGRAMS=${CMAKE_CURRENT_BINARY_DIR}/${simulator};ASAN_OPTIONS=handle_segv=0")
+  endforeach()
+endforeach()
+
+# fuzz/run links this with libFuzzer. Compiling it here keeps it in working order.
+add_library(simulator_fuzz_target OBJECT fuzz/fuzz_ptx.cpp)
+target_link_libraries(simulator_fuzz_target PRIVATE simulator_internals)

@@ -1,0 +1,194 @@
+// Mistakes in host code, and the order between the host and its streams.
+#include <memory>
+
+#include "case.h"
+
+__global__ void fill(int* out, int value) { out[global_index()] = value; }
+__global__ void add(const int* in, int* out) { atomicAdd(out, in[global_index()]); }
+__global__ void fill_every_other(int* out, int first) { out[2 * global_index() + first] = first; }
+__global__ void greet() { printf("hello\n"); }
+
+template <typename T>
+T* pinned(int size) {
+  T* memory = nullptr;
+  cudaMallocHost(&memory, size * sizeof(T));
+  return memory;
+}
+
+struct Stream {
+  explicit Stream(unsigned flags = cudaStreamDefault) { cudaStreamCreateWithFlags(&handle, flags); }
+  ~Stream() { cudaStreamDestroy(handle); }
+  operator cudaStream_t() const { return handle; }
+  cudaStream_t handle = nullptr;
+};
+
+CASE(no_blocks, "bad-launch", "no blocks") {
+  fill<<<100 / 256, 256>>>(nullptr, 0);  // <- no_blocks
+}
+
+CASE(too_much_shared_memory, "bad-launch", "65536 bytes of dynamic shared memory") {
+  fill<<<1, 1, 65536>>>(nullptr, 0);  // <- too_much_shared_memory
+}
+
+CASE(address_of_the_pointer, "bad-copy", "must be device memory") {
+  int* device = nullptr;
+  int host = 0;
+  cudaMalloc(&device, sizeof host);
+  cudaMemcpy(&device, &host, sizeof host, cudaMemcpyHostToDevice);  // <- address_of_the_pointer
+  cudaFree(device);
+}
+
+CASE(negative_size, "bad-copy", "holds 16 bytes") {
+  Array<int> device(4);
+  cudaMemset(device + 1, 0, -4);  // <- negative_size
+}
+
+CASE(pitch_in_elements, "bad-copy", "pitch is less than the width") {
+  Array<int> device(64);
+  int host[64] = {};
+  cudaMemcpy2D(device, 32, host, 8, 32, 8, cudaMemcpyHostToDevice);  // <- pitch_in_elements
+}
+
+CASE(host_array_too_short, "bad-copy", "runs off the end") {
+  Array<char> device(1 << 26);
+  static char host[16];
+  cudaMemcpy(device, host, 1 << 26, cudaMemcpyHostToDevice);  // <- host_array_too_short
+}
+
+CASE(copy_from_freed_memory, "use-after-free", "has been freed") {
+  int* device = nullptr;
+  int host = 0;
+  cudaMalloc(&device, sizeof host);                                // <- copy_from_freed_memory
+  cudaFree(device);                                                // <- copy_from_freed_memory
+  cudaMemcpy(&host, device, sizeof host, cudaMemcpyDeviceToHost);  // <- copy_from_freed_memory
+}
+
+CASE(freed_twice, "bad-free", "device is freed a second time") {
+  int* device = nullptr;
+  cudaMalloc(&device, 4);
+  cudaFree(device);  // <- freed_twice
+  cudaFree(device);  // <- freed_twice
+}
+
+CASE(leak_in_a_loop, "leak", "3 buffers from this line (24 bytes)") {
+  for (int i = 0; i < 3; ++i) {
+    int* device = nullptr;
+    cudaMalloc(&device, 8);  // <- leak_in_a_loop
+  }
+}
+
+CORRECT(freed_by_a_static_destructor) {
+  static const Array<int> kept(4, 7);
+  REQUIRE(kept.at(3) == 7);
+}
+
+CORRECT(reset_frees_everything) {
+  int* device = nullptr;
+  cudaMalloc(&device, 8);
+  REQUIRE(cudaDeviceReset() == cudaSuccess);
+}
+
+CASE(device_pointer_in_std_copy, "device-pointer-on-host", "GPU's memory") {
+  Array<int> device(1000, 1);
+  const std::vector<int> host(device + 0, device + 1000);  // <- device_pointer_in_std_copy
+  REQUIRE(host[0] == 1);
+}
+
+CASE(managed_after_free, "use-after-free", "host code touches byte 0 of managed") {
+  volatile int* managed = nullptr;
+  cudaMallocManaged(const_cast<int**>(&managed), 4);
+  cudaFree(const_cast<int*>(managed));
+  *managed = 1;  // <- managed_after_free
+}
+
+CASE(download_read_too_early, "missing-sync", "without waiting for a copy, which writes it") {
+  Array<int> device(32, 5);
+  int* host = pinned<int>(32);
+  cudaMemcpyAsync(host, device, 128, cudaMemcpyDeviceToHost);  // <- download_read_too_early
+  std::printf("%d\n", host[3]);                                // <- download_read_too_early
+  cudaFreeHost(host);
+}
+
+CASE(upload_overwritten_too_early, "missing-sync", "without waiting for a copy, which reads it") {
+  Array<int> device(32);
+  volatile int* host = pinned<int>(32);
+  cudaMemcpyAsync(device, const_cast<int*>(host), 128, cudaMemcpyHostToDevice);
+  host[0] = host[1];  // <- upload_overwritten_too_early
+  cudaFreeHost(const_cast<int*>(host));
+}
+
+CORRECT(host_reads_an_input_and_fills_another_part) {
+  constexpr int kHalf = 4096;
+  Array<int> sum(1, 0);
+  int* host = pinned<int>(2 * kHalf);
+  std::fill(host, host + kHalf, 1);
+  add<<<kHalf / 256, 256>>>(host, sum);
+  std::fill(host + kHalf, host + 2 * kHalf, host[7] + 1);
+  add<<<kHalf / 256, 256>>>(host + kHalf, sum);
+  REQUIRE(sum.at(0) == 3 * kHalf);
+  cudaFreeHost(host);
+}
+
+CASE(waited_for_the_wrong_stream, "missing-sync", "kernel fill") {
+  const Stream used, other;
+  int* managed = nullptr;
+  cudaMallocManaged(&managed, 128);
+  fill<<<1, 32, 0, used>>>(managed, 1);
+  cudaStreamSynchronize(other);
+  std::printf("%d\n", managed[0]);  // <- waited_for_the_wrong_stream
+  cudaFree(managed);
+}
+
+__managed__ int managed_total;
+__global__ void count() { atomicAdd(&managed_total, 1); }
+
+CASE(managed_variable_read_too_early, "missing-sync", "managed_total") {
+  count<<<1, 32>>>();
+  std::printf("%d\n", managed_total);  // <- managed_variable_read_too_early
+}
+
+CASE(non_blocking, "missing-sync", "nothing orders the two") {
+  const Stream stream(cudaStreamNonBlocking);
+  Array<int> values(32);
+  int host[32];
+  fill<<<1, 32, 0, stream>>>(values, 1);             // <- non_blocking
+  cudaMemcpy(host, values, 128, cudaMemcpyDefault);  // <- non_blocking
+}
+
+CORRECT(default_stream_waits_for_blocking_streams) {
+  const Stream first, second;
+  Array<int> values(64);
+  fill_every_other<<<1, 32, 0, first>>>(values, 0);
+  fill_every_other<<<1, 32, 0, second>>>(values, 1);
+  REQUIRE(values.at(62) == 0 && values.at(63) == 1);
+}
+
+CORRECT(atomics_from_two_streams) {
+  const Stream first, second;
+  Array<int> values(32, 1), sum(1, 0);
+  add<<<1, 32, 0, first>>>(values, sum);
+  add<<<1, 32, 0, second>>>(values, sum);
+  REQUIRE(sum.at(0) == 64);
+}
+
+CORRECT(polling_counts_as_waiting) {
+  const Stream stream;
+  int* host = pinned<int>(32);
+  fill<<<1, 32, 0, stream>>>(host, 9);
+  while (cudaStreamQuery(stream) == cudaErrorNotReady) {
+  }
+  REQUIRE(host[31] == 9);
+  cudaFreeHost(host);
+}
+
+CORRECT(pageable_upload_is_read_at_once) {
+  Array<int> device(1);
+  int value = 1;
+  cudaMemcpyAsync(device, &value, sizeof value, cudaMemcpyHostToDevice);
+  value = 2;
+  REQUIRE(device.at(0) == 1);
+}
+
+CASE(output_nobody_waits_for, "missing-sync", "what it prints is lost") {
+  greet<<<1, 1>>>();  // <- output_nobody_waits_for
+}

@@ -1,0 +1,44 @@
+// What the simulator lacks must be named, with its line, and must not stop the rest of a file.
+#include <cooperative_groups.h>
+#include <mma.h>
+
+#include "case.h"
+
+__global__ void fetch(cudaTextureObject_t texture, float* out) {
+  *out = texture != 0 ? tex1Dfetch<float>(texture, 0) : 7;  // <- texture_in_a_kernel
+}
+
+CASE(texture_in_a_kernel, "unsupported", "textures") {
+  Array<float> out(1);
+  fetch<<<1, 1>>>(1, out);
+}
+
+CORRECT(instruction_that_is_never_reached) {
+  Array<float> out(1);
+  fetch<<<1, 1>>>(0, out);
+  REQUIRE(out.at(0) == 7);
+}
+
+CASE(texture_on_the_host, "unsupported", "textures (cudaCreateTextureObject)") {
+  cudaCreateTextureObject(nullptr, nullptr, nullptr, nullptr);  // <- texture_on_the_host
+}
+
+CASE(graph, "unsupported", "graphs (cudaGraphCreate)") {
+  cudaGraphCreate(nullptr, 0);  // <- graph
+}
+
+__global__ void store_tile(float* out) {
+  namespace wmma = nvcuda::wmma;
+  wmma::fragment<wmma::accumulator, 16, 16, 16, float> tile;
+  wmma::fill_fragment(tile, 1.0F);
+  wmma::store_matrix_sync(out, tile, 16, wmma::mem_row_major);  // <- tensor_cores
+}
+
+CASE(tensor_cores, "unsupported", "tensor cores") {
+  Array<float> out(256);
+  store_tile<<<1, 32>>>(out);
+}
+
+__global__ void sync_grid() { cooperative_groups::this_grid().sync(); }  // <- grid_group
+
+CASE(grid_group, "unsupported", "cooperative groups that span a grid") { sync_grid<<<2, 32>>>(); }

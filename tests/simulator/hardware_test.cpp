@@ -1,0 +1,86 @@
+// Compares the simulator with what real GPUs did. hardware/record remakes the recordings.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "support/report_reader.h"
+#include "support/test_paths.h"
+
+namespace cudalabs::sim::testing {
+namespace {
+
+std::string recorded(const std::string& name) { return read_file(source_path("hardware/" + name)); }
+
+std::string output_of(const std::string& program) {
+  const ProgramRun run = run_program({program_path(program)});
+  EXPECT_EQ(run.err, "");
+  EXPECT_EQ(run.exit_status, 0);
+  return run.out;
+}
+
+// Floats of one sign are in the same order as their bits, so the difference of the bits is in ulps.
+void expect_close(const std::vector<std::string>& ours, const std::vector<std::string>& theirs,
+                  std::uint64_t ulps) {
+  ASSERT_EQ(ours.size(), theirs.size());
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    const std::uint64_t one = std::stoull(ours[i], nullptr, 16);
+    const std::uint64_t other = std::stoull(theirs[i], nullptr, 16);
+    EXPECT_LE(std::max(one, other) - std::min(one, other), ulps)
+        << "value " << i << " is " << ours[i] << ", not " << theirs[i];
+  }
+}
+
+void expect_recorded_results(const std::string& program) {
+  const std::vector<std::string> ours = split(output_of(program), '\n');
+  const std::vector<std::string> theirs = split(recorded(program + ".txt"), '\n');
+  ASSERT_EQ(ours.size(), theirs.size()) << "the recording is out of date";
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    const std::vector<std::string> mine = split(ours[i], '\t');
+    const std::vector<std::string> gpus = split(theirs[i], '\t');
+    SCOPED_TRACE(mine.at(0));
+    ASSERT_EQ(mine.at(0), gpus.at(0)) << "the recording is out of date";
+    expect_close(split(mine.at(2), ' '), split(gpus.at(2), ' '),
+                 mine.at(1) == "exact" ? 0 : std::stoull(mine.at(1)));
+  }
+}
+
+void expect_recorded_counts(const std::string& program) {
+  const std::string table = recorded(program + ".tsv");
+  std::string fields = table.substr(0, table.find('\n'));
+  std::ranges::replace(fields, '\t', ',');
+  EXPECT_EQ(run_with_report({program_path(program)}, "launches", fields).table,
+            table.substr(fields.size() + 1));
+}
+
+TEST(Hardware, Instructions) { expect_recorded_results("instructions"); }
+TEST(Hardware, MathLibrary) { expect_recorded_results("math_library"); }
+TEST(Hardware, PrintfFormats) {
+  EXPECT_EQ(output_of("printf_formats"), recorded("printf_formats.txt"));
+}
+TEST(Hardware, AccessPatterns) { expect_recorded_counts("access_patterns"); }
+TEST(Hardware, WidePatterns) { expect_recorded_counts("wide_patterns"); }
+
+TEST(Hardware, DeviceProperties) {
+  const auto without_versions = [](const std::string& table) {
+    return table.substr(0, table.find("driverVersion"));
+  };
+  EXPECT_EQ(without_versions(output_of("device_properties")),
+            without_versions(recorded("h100.tsv")));
+}
+
+TEST(Hardware, RuntimeStatuses) {
+  std::string statuses;
+  for (const std::string& name : split(output_of("runtime_status"), '\n')) {
+    statuses += run_program({program_path("runtime_status"), name}).out;
+  }
+  // The recording is CUDA 13's. CUDA 12 has another name for a bad launch shape.
+  const std::string old_name = "cudaErrorInvalidConfiguration";
+  for (auto at = statuses.find(old_name); CUDALABS_TOOLKIT_MAJOR < 13 && at != std::string::npos;
+       at = statuses.find(old_name)) {
+    statuses.replace(at, old_name.size(), "cudaErrorInvalidValue");
+  }
+  EXPECT_EQ(statuses, recorded("runtime_status.txt"));
+}
+
+}  // namespace
+}  // namespace cudalabs::sim::testing

@@ -1,0 +1,106 @@
+// What a whole run gives: the exit status, the report, and the effect of the settings.
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "support/report_reader.h"
+#include "support/test_paths.h"
+
+namespace cudalabs::sim::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::vector<std::string> scenario(const std::string& name) {
+  return {program_path("scenarios"), name};
+}
+
+TEST(Process, AnErrorTurnsOnlySuccessIntoFailure) {
+  EXPECT_EQ(run_program(scenario("overrun")).exit_status, 1);
+  EXPECT_EQ(run_program(scenario("overrun-and-return-7")).exit_status, 7);
+}
+
+TEST(Process, TheReportIsWrittenHoweverTheProgramEnds) {
+  for (const char* name : {"overrun", "overrun-and-abort", "overrun-and-quit"}) {
+    EXPECT_EQ(run_with_report(scenario(name), "findings", "kind,severity").table,
+              "out-of-bounds\terror\n")
+        << name;
+  }
+}
+
+TEST(Process, ACrashThatIsNotAboutCudaIsLeftAlone) {
+  const ReportedRun crash = run_with_report(scenario("crash"), "findings", "kind");
+  EXPECT_EQ(crash.run.exit_status, 128 + SIGSEGV);
+  EXPECT_EQ(crash.table, "");
+}
+
+TEST(Process, TheReportCountsEachLaunch) {
+  EXPECT_EQ(run_with_report(scenario("count"), "launches",
+                            "kernel,stream,global_atomics,divergent_branches,fp64_instructions")
+                .table,
+            "counted::mixed<float>\t1\t16\t2\t64\n");
+  EXPECT_EQ(run_with_report(scenario("count"), "copies", "direction,bytes,stream").table,
+            "host-to-device\t256\t1\n");
+}
+
+TEST(Process, TheReportCountsEachLine) {
+  const int line = marked_lines(source_path("process/scenarios.cu"), "doubles").at(0);
+  EXPECT_THAT(run_with_report(scenario("count"), "launches 0 lines",
+                              "line,global_store_sectors,own_fp64_instructions")
+                  .table,
+              HasSubstr(std::to_string(line) + "\t16\t64\n"));
+}
+
+TEST(Process, UntouchedMemoryCostsNothing) {
+  EXPECT_EQ(run_program(scenario("allocate"), {"CUDALABS_MEMORY_LIMIT_MIB=4096"}).out,
+            "cudaSuccess small\n");
+}
+
+TEST(Process, AnAllocationOverTheLimitFailsWithANote) {
+  const ProgramRun run = run_program(scenario("allocate"), {"CUDALABS_MEMORY_LIMIT_MIB=1024"});
+  EXPECT_EQ(run.out, "cudaErrorMemoryAllocation small\n");
+  EXPECT_THAT(run.err, HasSubstr("the simulator's limit is 1024 MiB"));
+}
+
+TEST(Process, EachDeviceHasItsOwnVariables) {
+  EXPECT_EQ(run_program(scenario("devices"), {"CUDALABS_MACHINE=two-gpus"}).out,
+            "cudaSuccess\n2\n3\n");
+}
+
+TEST(Process, BrokenMachinesGiveTheRealRuntimesErrors) {
+  EXPECT_EQ(run_program(scenario("devices"), {"CUDALABS_MACHINE=no-driver"}).out,
+            "cudaErrorInsufficientDriver\n");
+  EXPECT_EQ(run_program(scenario("devices"), {"CUDALABS_MACHINE=old-driver"}).out,
+            "cudaErrorInsufficientDriver\n");
+  EXPECT_EQ(run_program(scenario("devices"), {"CUDALABS_MACHINE=no-device"}).out,
+            "cudaErrorNoDevice\n");
+}
+
+TEST(Process, ABadSettingIsNamed) {
+  for (const std::string name :
+       {"CUDALABS_MACHINE", "CUDALABS_LOOP_BUDGET", "CUDALABS_MEMORY_LIMIT_MIB"}) {
+    const ProgramRun run = run_program(scenario("devices"), {name + "=lots"});
+    EXPECT_EQ(run.exit_status, 2);
+    EXPECT_THAT(run.err, HasSubstr(name + " is 'lots', but must be"));
+  }
+}
+
+TEST(Process, AFunctionThatIsMissingStillLinks) {
+  const ProgramRun run = run_program(scenario("driver"));
+  EXPECT_EQ(run.exit_status, 2);
+  EXPECT_THAT(run.err, HasSubstr("does not support the Driver API (cuInit) [unsupported]"));
+}
+
+TEST(Process, DeviceCodeLinksAcrossFiles) {
+  EXPECT_EQ(run_program({program_path("linked")}).out, "121 100\n");
+}
+
+TEST(Process, DynamicParallelismIsNamedWithItsLine) {
+  const ProgramRun run = run_program({program_path("linked"), "nested"});
+  ASSERT_EQ(run.findings.size(), 1U) << run.err;
+  EXPECT_THAT(run.findings[0].text, HasSubstr("dynamic parallelism"));
+  EXPECT_EQ(run.findings[0].lines, marked_lines(source_path("process/linked/main.cu"), "nested"));
+}
+
+}  // namespace
+}  // namespace cudalabs::sim::testing
