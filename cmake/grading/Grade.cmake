@@ -73,6 +73,9 @@ function(build_grader)
   execute_process(
     COMMAND "${CMAKE_COMMAND}" --build "${BUILD_DIR}" --target ${lab_id}_grading --parallel ${jobs}
     OUTPUT_VARIABLE progress ERROR_VARIABLE log RESULT_VARIABLE status ${echo})
+  if(SHOW_BUILD)
+    message(NOTICE "The grader's build has ended.")
+  endif()
   if(NOT status EQUAL 0)
     if(log STREQUAL "")
       # Ninja reports errors on standard output.

@@ -10,7 +10,7 @@
 namespace {
 
 // No usual block size divides this, so the last block has threads to spare.
-constexpr int kLength = 600;
+constexpr int kLength = 300;
 
 float* copy_to_device(const std::vector<float>& values) {
   const std::size_t bytes = values.size() * sizeof(float);

@@ -26,7 +26,7 @@ std::vector<std::string> read_hints(const Lab& lab) {
       in_code = !in_code;
     } else if (!in_code && line.starts_with("## Hint")) {
       hints.emplace_back();
-    } else if (!hints.empty()) {
+    } else if (!hints.empty() && !(line.empty() && hints.back().empty())) {
       hints.back() += (in_code ? "    " : "") + line + "\n";
     }
   }
@@ -59,7 +59,7 @@ void print_next_hint(const Checkout& checkout, const Lab& lab, bool with_earlier
   for (std::size_t i = has_new && !with_earlier ? given : 0; i < shown; ++i) {
     print_line(styled(fmt::format("Hint {} of {} for lab {}", i + 1, hints.size(), lab.number),
                       Style::Bold));
-    print_line(trim(hints[i]) + "\n");
+    print_line(hints[i].substr(0, hints[i].find_last_not_of(" \n") + 1) + "\n");
   }
   if (shown < hints.size()) {
     print_line("Try that first. Ask again for a stronger hint.");

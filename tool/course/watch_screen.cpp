@@ -15,7 +15,9 @@ constexpr std::size_t kRowsBelowVerdict = 9;
 constexpr std::size_t kFewestVerdictRows = 6;
 
 void print_headline(Verdict verdict) {
+  const bool says_more = contains(trim(verdict.text), "\n");
   verdict.text = verdict.text.substr(0, verdict.text.find('\n'));
+  if (says_more) verdict.text += "; `scripts/lab check` has remarks";
   print_verdict(verdict);
 }
 
@@ -25,17 +27,16 @@ Verdict fitted_to_screen(Verdict verdict, const Lab& lab, std::size_t rows_taken
   if (!screen) return verdict;
   const std::size_t room = std::max(screen->rows, rows_taken + kFewestVerdictRows) - rows_taken;
 
-  std::size_t rows = 0;
-  std::string kept;
+  std::vector<std::string> rows;
   for (const std::string& line : split(trim(verdict.text), '\n')) {
-    rows += wrap_and_pad(line, screen->columns).size();
-    if (rows > room) {
-      verdict.text =
-          fmt::format("{}  ... `scripts/lab check {}` shows the rest.", kept, lab.number);
-      break;
-    }
-    kept += line + "\n";
+    const std::vector<std::string> wrapped = wrap(line, screen->columns);
+    rows.insert(rows.end(), wrapped.begin(), wrapped.end());
   }
+  if (rows.size() > room) {
+    rows.resize(room);
+    rows.push_back(fmt::format("  ... `scripts/lab check {}` shows the rest.", lab.number));
+  }
+  verdict.text = join(rows, "\n");
   return verdict;
 }
 

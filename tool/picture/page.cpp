@@ -38,7 +38,6 @@ nlohmann::json sources_in(const Checkout& checkout, const nlohmann::json& trace)
 
 /// Findings come last, so it is the middle of a long output that is left out.
 std::string shortened_output(std::string output) {
-  std::erase(output, '\0');  // A finding quotes the line of a UTF-16 file as it is.
   if (output.size() <= kMostOutputShown) return output;
   return output.replace(kMostOutputShown / 2, output.size() - kMostOutputShown, "\n[...]\n");
 }

@@ -5,8 +5,8 @@ function drawMemory(launch, sources) {
     launch.arrays.map((_, number) => drawArray(launch, number, verb)).filter(Boolean);
   const written = arrays("written");
   return [
-    paragraph("Each square is an element. Its number is the thread that touched it, its colour " +
-        "that thread's block, and its shade the warp.", "note"),
+    paragraph("Each square is an element: the number is its thread, the colour its block, " +
+        "the shade its warp.", "note"),
     drawLegend(launch),
     ...(written.length > 0 ? written : [paragraph("No array was written.", "problem")]),
     ...arrays("read"),
@@ -15,11 +15,16 @@ function drawMemory(launch, sources) {
   ];
 }
 
+// As a launch must spell it: in C++, a bare (2, 3) is just 3.
+function shapeAsCode(shape) {
+  const extents = inDimensionsOf(shape, shape);
+  return extents.startsWith("(") ? `dim3${extents}` : extents;
+}
+
 function drawLaunch(launch, sources) {
-  const blocks = inDimensionsOf(launch.grid, launch.grid);
-  const threads = inDimensionsOf(launch.block, launch.block);
+  const shapes = `${shapeAsCode(launch.grid)}, ${shapeAsCode(launch.block)}`;
   const parts = [
-    element("h2", {}, `${launch.kernel}<<<${blocks}, ${threads}>>>`),
+    element("h2", {}, `${launch.kernel}<<<${shapes}>>>`),
     paragraph(`${counted(volume(launch.grid), "block")} of ` +
         `${counted(volume(launch.block), "thread")}.`),
   ];
@@ -43,7 +48,7 @@ function drawPage({title, trace, sources, output, status}) {
   }
   if (trace.launches.length === 0) {
     parts.push(paragraph("No kernel ran, so there are no threads to draw. Either this code " +
-        "launches none, or the messages below say why a launch failed."));
+        "launches none yet, or the messages below say why a launch failed."));
   }
   parts.push(...trace.launches.flatMap((launch) => drawLaunch(launch, sources)));
   if (!trace.complete) parts.push(paragraph("Later launches were not recorded.", "problem"));

@@ -50,7 +50,7 @@ function drawGrid(launch) {
   const gridRows = groupBy(range(drawn), (block) => Math.floor(block / launch.grid[0]));
   return [
     paragraph("Each square is a thread, numbered within its block with x varying fastest. " +
-        "Each run of 32 is a warp, and has a shade of its own.", "note"),
+        "Each run of 32 is a warp, and the shade changes with each warp.", "note"),
     ...[...gridRows.values()].map((gridRow) =>
       element("div", {className: "blocks"}, gridRow.map((block) => drawBlock(launch, block)))),
     paragraph(drawn < blocks ? `These are the first ${drawn} blocks of ${blocks}.` : "", "note"),

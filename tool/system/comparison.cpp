@@ -53,13 +53,13 @@ void print_in_one_column(const std::vector<std::string>& lines) {
 
 /// Long lines are wrapped. `diff --side-by-side` would cut off their ends.
 void print_pair(const std::string& left, const std::string& right, bool differ, std::size_t width) {
-  std::vector<std::string> left_rows = wrap_and_pad(left, width);
-  std::vector<std::string> right_rows = wrap_and_pad(right, width);
+  std::vector<std::string> left_rows = wrap(left, width);
+  std::vector<std::string> right_rows = wrap(right, width);
   const std::size_t rows = std::max(left_rows.size(), right_rows.size());
-  left_rows.resize(rows, std::string(width, ' '));
+  left_rows.resize(rows);
   right_rows.resize(rows);
   for (std::size_t i = 0; i < rows; ++i) {
-    right_rows[i].erase(right_rows[i].find_last_not_of(' ') + 1);
+    left_rows[i].append(width - width_of(left_rows[i]), ' ');
     if (differ) {
       print_line(styled(left_rows[i], Style::Yellow) + " > " + styled(right_rows[i], Style::Green));
     } else {

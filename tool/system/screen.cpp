@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "system/process.h"
@@ -10,11 +11,23 @@
 namespace cudalabs::tool {
 namespace {
 
-/// How many columns the character that starts with `byte` takes; 0 for its later bytes. wcwidth
+constexpr std::size_t kFewestColumns = 20;
+
+/// How many columns the character that starts with `letter` takes; 0 for its later bytes. wcwidth
 /// would need a UTF-8 locale, and taking all from U+3000 up as wide is right for Chinese comments.
-std::size_t columns_for(unsigned char byte) {
+std::size_t columns_for(char letter) {
+  const auto byte = static_cast<unsigned char>(letter);
   if (byte >= 0xE3) return 2;
   return byte >= 0x80 && byte < 0xC0 ? 0 : 1;
+}
+
+std::size_t bytes_that_fit(std::string_view line, std::size_t columns) {
+  std::size_t bytes = 0;
+  for (std::size_t width = 0; bytes < line.size(); ++bytes) {
+    width += columns_for(line[bytes]);
+    if (width > columns) break;
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -31,21 +44,28 @@ void clear_screen() {
   std::fflush(stdout);
 }
 
-std::vector<std::string> wrap_and_pad(std::string_view line, std::size_t columns) {
-  std::vector<std::string> rows(1);
-  std::size_t used = 0;
-  const auto pad = [&] { rows.back().append(used < columns ? columns - used : 0, ' '); };
+std::size_t width_of(std::string_view line) {
+  std::size_t width = 0;
   for (const char byte : line) {
-    const std::size_t width = columns_for(static_cast<unsigned char>(byte));
-    if (width > 0 && used + width > columns) {
-      pad();
-      rows.emplace_back();
-      used = 0;
-    }
-    rows.back() += byte;
-    used += width;
+    width += columns_for(byte);
   }
-  pad();
+  return width;
+}
+
+std::vector<std::string> wrap(std::string line, std::size_t columns) {
+  columns = std::max(columns, kFewestColumns);
+  const std::size_t half = columns / 2;
+  const std::string indent(std::min(line.find_first_not_of(' '), half / 2) + 2, ' ');
+
+  std::vector<std::string> rows;
+  while (width_of(line) > columns) {
+    const std::size_t fitting = bytes_that_fit(line, columns);
+    const std::size_t space = line.rfind(' ', fitting);
+    const bool between_words = space != std::string::npos && space >= half;
+    rows.push_back(line.substr(0, between_words ? space : fitting));
+    line.replace(0, between_words ? space + 1 : fitting, indent);
+  }
+  rows.push_back(line);
   return rows;
 }
 

@@ -21,7 +21,10 @@ std::optional<ScreenSize> screen_size();
 /// Empties the screen. In a pipe, prints an empty line instead.
 void clear_screen();
 
-/// Cuts a line of UTF-8 into at least one row, each padded with spaces to `columns`.
-std::vector<std::string> wrap_and_pad(std::string_view line, std::size_t columns);
+/// How many columns a line of UTF-8 takes.
+std::size_t width_of(std::string_view line);
+
+/// Cuts a line into at least one row, between words if it can. Later rows are indented further.
+std::vector<std::string> wrap(std::string line, std::size_t columns);
 
 }  // namespace cudalabs::tool
