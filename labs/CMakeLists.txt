@@ -34,6 +34,16 @@ foreach(lab IN LISTS labs)
   target_link_libraries(${lab_id}_demo_main PRIVATE CUDA::toolkit cudalabs_warnings)
   target_compile_features(${lab_id}_demo_main PRIVATE cxx_std_20)
 
+  # `scripts/lab show` builds this itself. The target is for editors and for the project's tests.
+  if(EXISTS "${lab_dir}/small_input.cpp")
+    add_library(${lab_id}_small_input OBJECT EXCLUDE_FROM_ALL "${lab_dir}/small_input.cpp")
+    target_link_libraries(${lab_id}_small_input PRIVATE CUDA::toolkit cudalabs_warnings)
+    target_compile_features(${lab_id}_small_input PRIVATE cxx_std_20)
+    if(CUDALABS_PROJECT_TESTS)
+      set_target_properties(${lab_id}_small_input PROPERTIES EXCLUDE_FROM_ALL OFF)
+    endif()
+  endif()
+
   # A learner who deletes one lab's file can still work on the others.
   if(EXISTS "${lab_source}")
     add_demonstration(${lab_id}_demo "${lab_source}")

@@ -112,7 +112,8 @@ TEST_F(NoCommand, FailsOnlyIfTheSetUpDoes) {
 }
 
 TEST_F(CommandLine, EveryCommandHasHelpWithAnExample) {
-  for (const char* command : {"check", "run", "list", "doctor", "setup", "test"}) {
+  for (const char* command : {"watch", "check", "run", "list", "hint", "show", "solution", "reset",
+                              "doctor", "setup", "test"}) {
     const Transcript help = lab({command, "--help"});
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Examples:\n  scripts/"));
