@@ -27,7 +27,7 @@ std::optional<Lab> next_unfinished(const Checkout& checkout, const Lab& done) {
   std::erase_if(progress,
                 [&](const LabProgress& entry) { return entry.lab.folder == done.folder; });
   const auto is_later = [&](const LabProgress& entry) { return entry.lab.number > done.number; };
-  std::ranges::rotate(progress, std::ranges::find_if(progress, is_later));
+  std::rotate(progress.begin(), std::ranges::find_if(progress, is_later), progress.end());
   const LabProgress* const next = first_unfinished(progress);
   return next == nullptr ? std::nullopt : std::optional(next->lab);
 }
