@@ -26,9 +26,9 @@ target_link_libraries(lab_tool
   PUBLIC cudalabs_warnings fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
 
-# Learners get a unity build, which parses the libraries' headers twice instead of once a file.
-# The file with CLI11 takes about as long as the rest together, so it gets the second core.
-set_target_properties(lab_tool PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+# A unity build parses the libraries' headers twice instead of once a file. The file with CLI11 is
+# by far the slowest, so it gets the second core.
+set_target_properties(lab_tool PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(lab main.cpp)
@@ -38,4 +38,9 @@ if(CUDALABS_PROJECT_TESTS)
   include(../cmake/ProvideGoogleTest.cmake)
   enable_testing()
   add_subdirectory(../tests/tool tests)
+
+  # Never built. It gives clang-tidy a command for each file, which a unity build lacks.
+  list(REMOVE_ITEM sources cli/command_line.cpp)
+  add_library(lab_tool_files OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(lab_tool_files PRIVATE lab_tool)
 endif()
