@@ -18,6 +18,7 @@ target_link_libraries(simulator_internals INTERFACE cudalabs_warnings)
 target_compile_options(simulator_internals INTERFACE
   -ffp-contract=off  # a multiply and an add must round twice unless the PTX fuses them
   -fno-math-errno
+  $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>  # a row is too short for memcpy
   -fno-semantic-interposition
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # wrong about designated initialisers
 
@@ -59,7 +60,7 @@ function(add_simulator library)
   add_simulator_part(execution FILES
     machine/access.cpp machine/barriers.cpp machine/buffer.cpp machine/byte_set.cpp
     machine/collectives.cpp machine/step.cpp machine/warp.cpp checks/access_history.cpp
-    checks/race_check.cpp checks/thread_order.cpp checks/unwritten_memory.cpp)
+    checks/counting.cpp checks/race_check.cpp checks/thread_order.cpp checks/unwritten_memory.cpp)
   add_simulator_part(machine FILES machine/*.cpp machine/instructions/*.cpp OPTIONS -O1)
   add_simulator_part(checks FILES checks/*.cpp OPTIONS -O1)
   add_simulator_part(runtime FILES runtime/*.cpp runtime/api/*.cpp OPTIONS -Og)

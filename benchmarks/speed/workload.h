@@ -27,9 +27,10 @@ struct Workload {
 
   [[nodiscard]] float expected(int i) const {
     if (name == "vecadd") return a[i] + b[i];
+    const bool is_matrix = name == "matmul";
     float sum = 0;
-    for (int k = 0; k < (name == "matmul" ? n : kBlock); ++k) {
-      sum += name == "matmul" ? a[i / n * n + k] * b[k * n + i % n] : a[i * kBlock + k];
+    for (int k = 0; k < (is_matrix ? n : kBlock); ++k) {
+      sum += is_matrix ? a[i / n * n + k] * b[k * n + i % n] : a[i * kBlock + k];
     }
     return sum;
   }

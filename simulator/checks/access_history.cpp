@@ -53,17 +53,23 @@ void AccessHistory::set_read_aside(const Access& access, Record first_thread, Vi
 void AccessHistory::enter_reads_set_aside() {
   for (const WarpRead& read : set_aside_) {
     const Pattern& pattern = *read.pattern;
-    for_each_page(*this, read.address, pattern, read.bytes, AccessKind::Load,
-                  [&](HistoryPage& page, LaneMask lanes) {
-                    const std::size_t cells = page.cells_for(read.bytes);
-                    for (const int lane : EachLane(lanes)) {
-                      RecordPair* first =
-                          &page.reads[page.cell_of(read.address + pattern.delta[lane])];
-                      for (RecordPair& pair : std::span(first, cells)) {
-                        pair.add(read.first_thread.plus_lanes(lane), read.view);
-                      }
-                    }
-                  });
+    for_each_page(
+        *this, read.address, pattern, read.bytes, AccessKind::Load,
+        [&](HistoryPage& page, LaneMask lanes) {
+          const std::size_t cells = page.cells_for(read.bytes);
+          if (pattern.is_consecutive && cells == 1 && lanes == pattern.lanes) {
+            RecordPair::add_row(
+                std::span(page.reads).subspan(page.cell_of(read.address), lane_count(lanes)),
+                read.first_thread.plus_lanes(first_lane(lanes)), read.view);
+            return;
+          }
+          for (const int lane : EachLane(lanes)) {
+            RecordPair* first = &page.reads[page.cell_of(read.address + pattern.delta[lane])];
+            for (RecordPair& pair : std::span(first, cells)) {
+              pair.add(read.first_thread.plus_lanes(lane), read.view);
+            }
+          }
+        });
   }
   set_aside_.clear();
 }

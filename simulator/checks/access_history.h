@@ -57,15 +57,22 @@ struct Viewpoint {
 // whose thread is furthest from the latest's.
 struct RecordPair {
   void add(Record record, Viewpoint view) {
-    if (distance(latest, record, view) >= distance(other, record, view)) other = latest;
+    other = distance(latest, record, view) >= distance(other, record, view) ? latest : other;
     latest = record;
   }
 
+  // For neighbouring lanes at neighbouring cells.
+  static void add_row(std::span<RecordPair> pairs, Record first, Viewpoint view) {
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      pairs[i].add(first.plus_lanes(static_cast<int>(i)), view);
+    }
+  }
+
+  // 3 for another block, 2 for another warp, 1 for another lane, and 0 for a record of no more use.
   static int distance(Record old, Record record, Viewpoint view) {
-    if (old.empty()) return 0;
-    if (old.time() < view.own_block_from) return 3;
-    if (old.time() < view.last_barrier || old.thread() == record.thread()) return 0;
-    return old.thread() / kWarpSize != record.thread() / kWarpSize ? 2 : 1;
+    const std::uint32_t apart = old.thread() ^ record.thread();
+    const int in_block = old.time() < view.last_barrier ? 0 : (apart != 0) + (apart >= kWarpSize);
+    return (old.time() != 0) & (old.time() < view.own_block_from) ? 3 : in_block;
   }
 
   Record latest;

@@ -17,29 +17,43 @@ Strength strength_of(const Op& op) {
 }
 
 // The usual cases, decided without ThreadOrder: no record, the thread's own, or one before a
-// barrier.
+// barrier. It has no branches, so that a loop over it is vectorised.
 bool is_plainly_settled(Record earlier, Record record, Viewpoint view) {
   const Time time = earlier.time();
-  return time == 0 || (time >= view.own_block_from &&
-                       (time < view.last_barrier || earlier.thread() == record.thread()));
+  const bool is_behind = (time < view.last_barrier) | (earlier.thread() == record.thread());
+  return (time == 0) | ((time >= view.own_block_from) & is_behind);
 }
 
-// The commonest store of all: a whole warp fills neighbouring cells that have no history that
-// counts.
-bool enter_fresh_row(const Access& access, HistoryPage& page, LaneMask lanes, Record first_thread,
-                     Viewpoint view) {
-  const bool is_whole_row = lanes == kAllLanes && access.pattern->is_consecutive &&
-                            page.cells_for(access.op.memory.bytes) == 1;
-  if (!is_whole_row || !page.reads.empty() || !page.atomics.empty()) return false;
-  Record* row = &page.writes[page.cell_of(access.address())];
-  Time latest = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    latest = std::max(latest, row[lane].time());
+// The commonest access of all: neighbouring lanes at neighbouring cells, whose history is all
+// plainly settled. Returns false, having done nothing, for any other.
+bool enter_row(const Access& access, HistoryPage& page, Record first_thread, Viewpoint view) {
+  const MemoryDetails& memory = access.op.memory;
+  if (!access.pattern->is_consecutive || page.cells_for(memory.bytes) != 1 || !page.atomics.empty())
+    return false;
+  const int count = lane_count(access.lanes());
+  const Record first = first_thread.plus_lanes(first_lane(access.lanes()));
+  const std::size_t cell = page.cell_of(access.address());
+  Record* writes = page.writes.empty() ? nullptr : &page.writes[cell];
+  RecordPair* reads = page.reads.empty() ? nullptr : &page.reads[cell];
+
+  int unsettled = 0;
+  for (int i = 0; writes != nullptr && i < count; ++i) {
+    unsettled |= !is_plainly_settled(writes[i], first.plus_lanes(i), view);
   }
-  if (latest != 0 && !(access.buffer.is_shared() && latest < view.last_barrier)) return false;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    row[lane] = first_thread.plus_lanes(lane);
+  for (int i = 0; memory.kind == AccessKind::Store && reads != nullptr && i < count; ++i) {
+    unsettled |= !is_plainly_settled(reads[i].latest, first.plus_lanes(i), view);
+    unsettled |= !is_plainly_settled(reads[i].other, first.plus_lanes(i), view);
   }
+  if (unsettled != 0) return false;
+
+  if (memory.kind == AccessKind::Load) {
+    RecordPair::add_row({reads, reads + count}, first, view);
+    return true;
+  }
+  for (int i = 0; i < count; ++i) {
+    writes[i] = first.plus_lanes(i);
+  }
+  if (reads != nullptr) std::fill_n(reads, count, RecordPair{});
   return true;
 }
 
@@ -113,11 +127,13 @@ void RaceCheck::check_and_enter(const Current& current, AccessHistory& history) 
   for_each_page(
       history, access.address(), *access.pattern, memory.bytes, memory.kind,
       [&](HistoryPage& page, LaneMask lanes) {
+        if (lanes == access.lanes() && enter_row(access, page, current.first_thread, current.view))
+          return;
         if (memory.kind == AccessKind::Load) {
           check_lanes<AccessKind::Load>(current, page, lanes);
         } else if (memory.kind == AccessKind::Atomic) {
           check_lanes<AccessKind::Atomic>(current, page, lanes);
-        } else if (!enter_fresh_row(access, page, lanes, current.first_thread, current.view)) {
+        } else {
           check_lanes<AccessKind::Store>(current, page, lanes);
         }
       });
