@@ -84,7 +84,7 @@ std::vector<Finding> check_leaks(DeviceMemory& memory) {
   return findings;
 }
 
-std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address) {
+std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address, const CallStack& stack) {
   const Buffer* buffer = memory.nearest(address);
   if (buffer == nullptr) return std::nullopt;
   Finding finding{.kind = Kind::DevicePointerOnHost};
@@ -92,7 +92,12 @@ std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address)
       text("host code touches byte ", static_cast<std::int64_t>(address - buffer->address), " of ",
            buffer_name(*buffer));
   std::string advice;
-  if (!buffer->is_host_visible()) {
+  // The first thing that free() does is to read a size just before the pointer.
+  if (address == buffer->address - sizeof(std::size_t) && stack.starts_outside_program()) {
+    finding.kind = Kind::BadFree;
+    finding.message = buffer_name(*buffer) + " is given to free or delete, which are for the host's own memory";
+    advice = text("Use ", free_call_for(*buffer), ".");
+  } else if (!buffer->is_host_visible()) {
     finding.message += ", which is in the GPU's memory";
     advice =
         "The host cannot follow a pointer from cudaMalloc. Use cudaMemcpy to move the data, and "

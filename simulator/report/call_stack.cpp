@@ -31,23 +31,13 @@ CallStack CallStack::unwind(bool from_signal) {
   return walk.stack;
 }
 
-std::vector<SourceLine> CallStack::lines() const {
-  return host_lines(std::span(addresses_).first(depth_));
-}
-
 SourceLine CallStack::user_line() const {
-  for (const SourceLine& line : lines()) {
+  for (const SourceLine& line : host_lines(std::span(addresses_).first(depth_))) {
     if (classify_file(line.file) == FileOwner::User) return line;
   }
   return {};
 }
 
-bool CallStack::is_through_library() const {
-  for (const SourceLine& line : lines()) {
-    const FileOwner owner = classify_file(line.file);
-    if (owner != FileOwner::System) return owner == FileOwner::Library;
-  }
-  return false;
-}
+bool CallStack::starts_outside_program() const { return host_lines(std::span(addresses_).first(1)).empty(); }
 
 }  // namespace cudalabs::sim

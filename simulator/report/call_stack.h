@@ -20,8 +20,8 @@ class CallStack {
   // The innermost line that is the user's own, outside the simulator and the system's headers.
   [[nodiscard]] SourceLine user_line() const;
 
-  // Whether a library such as Thrust made the call on the user's behalf.
-  [[nodiscard]] bool is_through_library() const;
+  // Whether the innermost code is a shared library's, such as the C library's free().
+  [[nodiscard]] bool starts_outside_program() const;
 
   [[nodiscard]] bool empty() const { return depth_ == 0; }
   friend auto operator<=>(const CallStack&, const CallStack&) = default;
@@ -30,7 +30,7 @@ class CallStack {
   static constexpr int kMaxDepth = 32;
 
   static CallStack unwind(bool from_signal);
-  [[nodiscard]] std::vector<SourceLine> lines() const;
+  
 
   std::array<std::uintptr_t, kMaxDepth> addresses_{};
   int depth_ = 0;

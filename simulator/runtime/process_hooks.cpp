@@ -23,7 +23,7 @@ void explain_crash(Runtime& runtime, Address address, const CallStack& stack) {
                 .where = copy->user_line(),
                 .message = "this copy runs off the end of the host's memory",
                 .notes = {{{}, "Is the host array allocated, and as large as the copy?"}}});
-  } else if (const auto finding = explain_host_fault(runtime.memory, address)) {
+  } else if (const auto finding = explain_host_fault(runtime.memory, address, stack)) {
     runtime.report(*finding, stack);
   }
 }

@@ -70,6 +70,15 @@ CASE(freed_twice, "bad-free", "device is freed a second time") {
   cudaFree(device);  // <- freed_twice
 }
 
+// The C library's own free(), even when AddressSanitizer has replaced that name.
+extern "C" void __libc_free(void* pointer);
+
+CASE(free_of_device_memory, "bad-free", "device is given to free or delete") {
+  int* device = nullptr;
+  cudaMalloc(&device, 4);
+  __libc_free(device);  // <- free_of_device_memory
+}
+
 CASE(leak_in_a_loop, "leak", "3 buffers from this line (24 bytes)") {
   for (int i = 0; i < 3; ++i) {
     int* device = nullptr;
