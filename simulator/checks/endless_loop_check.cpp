@@ -6,11 +6,11 @@
 namespace cudalabs::sim {
 namespace {
 
-// In the units of Op::cost. Between one and four seconds, depending on the loop.
-constexpr double kBudget = 6e8;
+// In the units of Op::cost. Between one and five seconds, depending on the loop.
+constexpr double kBudget = 3e8;
 
 // A loop that would end, but only after this many budgets, counts as endless.
-constexpr double kLongestHonestLoop = 300;
+constexpr double kLongestHonestLoop = 500;
 
 std::uint64_t distance_between_sides(const Op& comparison, const Step& step, int lane) {
   const int unused_bits = 64 - ptx::bits_of(comparison.source_type);

@@ -13,6 +13,8 @@ constexpr std::uint64_t kMaxDelta = std::uint64_t{1} << 30;
 
 // The extra time that the checks take over scattered lanes, in the units of Op::cost.
 constexpr std::uint32_t kNewPatternCost = 30;
+constexpr std::uint32_t kFarLaneCost = 25;
+constexpr std::uint64_t kFarSpan = 4096;
 
 // Fills in the lanes' distances from `base`. False if one of them is too far away.
 template <typename Pointer>
@@ -76,6 +78,7 @@ void access_buffer(const Access& access, Step& step) {
       }
     }
   }
+  if (access.span() > kFarSpan) step.grid->add_work(kFarLaneCost * lane_count(access.lanes()));
   step.grid->announce_access(access);
   op.memory.transfer(op, step, buffer.data + access.offset, *access.pattern);
 }

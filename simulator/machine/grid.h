@@ -81,7 +81,7 @@ class Grid {
     work_ += op.cost;
   }
 
-  static constexpr std::uint64_t kWorkBetweenCheckpoints = 1'000'000;
+  static constexpr std::uint64_t kWorkBetweenCheckpoints = 200'000;
   void checkpoint_if_due(const Op& branch, const Step& step) {
     if (work_ < next_checkpoint_) return;
     next_checkpoint_ = work_ + kWorkBetweenCheckpoints;

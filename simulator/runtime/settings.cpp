@@ -41,7 +41,7 @@ MachineProfile chosen_machine() {
 }  // namespace
 
 Settings Settings::from_environment() {
-  constexpr double kMiB = 1 << 20;
+  constexpr double kBytesPerMiB = 1 << 20;
   // The rest is left for the program's own copy of its data, and for the checks' records.
   const double half_of_memory =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)) / 2;
@@ -50,7 +50,8 @@ Settings Settings::from_environment() {
           .trace_path = variable("CUDALABS_TRACE", ""),
           .loop_budget = positive_number("CUDALABS_LOOP_BUDGET", 1),
           .memory_limit = static_cast<std::uint64_t>(
-              kMiB * positive_number("CUDALABS_MEMORY_LIMIT_MIB", half_of_memory / kMiB))};
+              kBytesPerMiB *
+              positive_number("CUDALABS_MEMORY_LIMIT_MIB", half_of_memory / kBytesPerMiB))};
 }
 
 }  // namespace cudalabs::sim

@@ -13,7 +13,7 @@ using ::testing::Not;
 
 // A small budget keeps the endless loops short.
 ProgramRun run_case(const std::string& program, const std::string& name) {
-  return run_program({program, name}, {"CUDALABS_LOOP_BUDGET=0.02"});
+  return run_program({program, name}, {"CUDALABS_LOOP_BUDGET=0.01"});
 }
 
 void expect_finding(const ProgramRun& result, const std::string& kind, const std::string& words,

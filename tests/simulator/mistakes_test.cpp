@@ -15,7 +15,7 @@ class Mistake : public ::testing::TestWithParam<std::string> {
   static std::string source() { return source_path("mistakes/" + GetParam() + ".cu"); }
   static std::string kind() { return split(split(read_file(source()), '\n')[0], ' ').back(); }
   static ProgramRun run(const std::string& suffix) {
-    return run_program({program_path(GetParam() + suffix)}, {"CUDALABS_LOOP_BUDGET=0.02"});
+    return run_program({program_path(GetParam() + suffix)}, {"CUDALABS_LOOP_BUDGET=0.01"});
   }
 };
 

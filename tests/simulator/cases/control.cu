@@ -145,8 +145,8 @@ __global__ void stir_on_device(unsigned* out, int outer, int inner) { *out = sti
 // Several times the work that the tests allow a loop that makes no progress.
 CORRECT(long_honest_loops) {
   Array<unsigned> out(1);
-  stir_on_device<<<1, 1>>>(out, 3, 3'000'000);
-  REQUIRE(out.at(0) == stir(3, 3'000'000));
+  stir_on_device<<<1, 1>>>(out, 3, 700'000);
+  REQUIRE(out.at(0) == stir(3, 700'000));
 }
 
 __global__ void wait_for_clock(long long ticks, int* out) {
