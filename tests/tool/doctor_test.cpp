@@ -99,6 +99,124 @@ TEST(Diagnosis, ForgetsAFailureThatWasMended) {
   EXPECT_EQ(cause_of(kHealthy + kSmiFailed), "no-driver");
 }
 
+std::string collect_env(const std::string& built_for, const std::string& available,
+                        const std::string& gpu, const std::string& driver) {
+  return "CUDA used to build PyTorch: " + built_for + "\nIs CUDA available: " + available +
+         "\nCUDA runtime version: 12.9.41\nGPU models and configuration: GPU 0: " + gpu +
+         "\nNvidia driver version: " + driver + "\n";
+}
+
+void expect_causes(const std::map<std::string, std::string>& causes) {
+  for (const auto& [paste, cause] : causes) {
+    EXPECT_EQ(cause_of(paste), cause) << paste;
+  }
+}
+
+TEST(Diagnosis, JudgesAFrameworkByItsOwnRuntime) {
+  expect_causes({
+      {collect_env("12.6", "False", "Tesla T4", "470.57"), "driver-too-old"},
+      {collect_env("11.8", "True", "Tesla T4", "470.57"), "ok"},
+      {collect_env("11.8", "No", "Tesla T4", "470.57"), "unknown"},
+      {collect_env("12.1", "True", "GeForce RTX 5060", "576.02") + kError209, "gpu-too-new"},
+      {collect_env("12.8", "True", "GeForce GTX 1050", "576.02") + kError209, "gpu-too-old"},
+      {"Found GPU0 Some Card which is of cuda capability 6.1.\nMinimum and Maximum cuda capability "
+       "supported is\n(7.0) - (12.0)",
+       "gpu-too-old"},
+      {">>> print(torch.__version__, torch.version.cuda)\n2.5.1 None", "cpu-only-framework"},
+      {"'2.5.1+cpu'\n>>> torch.cuda.is_available()\nFalse\n>>> torch.cuda.is_available()\nTrue",
+       "ok"},
+      {"$ export CUDA_VISIBLE_DEVICES=-1\nCUDA available: False", "no-device"},
+  });
+}
+
+TEST(Diagnosis, ReadsAStatusThatIsOnlyANumber) {
+  expect_causes({
+      {"cudaGetDeviceCount returned 804", "driver-library-mismatch"},
+      {"CUDA error 222 in launch", "ptx-too-new"},
+      {"cudaMemcpy: error code 700", "code-bug"},
+      {"error from cudaGetDeviceCount(). Error 2: out of memory", "unknown"},
+  });
+}
+
+TEST(Diagnosis, ReadsASearchByTheCommandThatMadeIt) {
+  const std::string windows =
+      "'nvcc' is not recognized\nC:\\>dir \"C:\\Program Files\\NVIDIA GPU Computing "
+      "Toolkit\\CUDA\"\n";
+  expect_causes({
+      {windows + "File Not Found", "no-toolkit"},
+      {windows + "01/02/2025 <DIR> v12.8", "toolkit-not-on-path"},
+      {kNoNvcc + "$ ls /opt/cuda/bin\nnvcc ptxas", "toolkit-not-on-path"},
+      {kNoNvcc + "ii cuda-nvcc-12-8 12.8.61-1 amd64", "toolkit-not-on-path"},
+      {"$ which nvcc\n$ ls /usr/local\ncuda@ etc/", "toolkit-not-on-path"},
+      {"No CMAKE_CUDA_COMPILER could be found.\n" + nvcc_output("12.6"), "toolkit-not-on-path"},
+      {kNoNvcc + "$ find / -name nvcc\n$", "no-toolkit"},
+      {kNoNvcc + "$ ls /usr/local/bin\npip", "unknown"},
+      {kNoNvcc + "$ ls /usr/local", "unknown"},
+  });
+}
+
+TEST(Diagnosis, WeighsTheHostCompiler) {
+  const std::string gcc = kHealthy + nvcc_output("12.2") + "gcc (GCC) 14.1.1\n";
+  expect_causes({
+      {gcc, "host-compiler-too-new"},
+      {gcc + "$ nvcc -ccbin g++-12 a.cu", "ok"},
+      {"bits/std_function.h:435: error: parameter packs not expanded", "host-compiler-too-new"},
+  });
+}
+
+TEST(Diagnosis, TellsFailuresFromWhatOnlySoundsLikeThem) {
+  expect_causes({
+      {kHealthy + "cudaError_t status = cudaFree(p);\nCUDA error: no error", "ok"},
+      {kHealthy + "CMake Error at CMakeLists.txt:2", "unknown"},
+      {kHealthy + "$ ./add\nSegmentation fault", "code-bug"},
+      {"$ ./add\nSegmentation fault", "unknown"},
+      {"========= Leaked 64 bytes at 0x100", "code-bug"},
+      {"a.cu:1: fatal error: cudnn_ops.h: No such file or directory", "unknown"},
+      {"libcusparse.so.12: undefined symbol: f", "library-not-found"},
+      {"undefined symbol: f, version libcudnn_graph.so.9", "cudnn-mismatch"},
+      {"cuda_12.8.0_linux.run: line 1: syntax error", "corrupt-installer"},
+      {"cat: /proc/driver/nvidia/version: No such file or directory", "no-driver"},
+      {kSmiFailed + "NVRM: supported through the NVIDIA 470.xx Legacy drivers", "gpu-too-old"},
+  });
+}
+
+TEST(Evidence, FindsTheToolkitInOtherProgramsOutput) {
+  for (const std::string& paste :
+       {collect_env("12.1", "True", "Tesla T4", "575.51"),
+        std::string("-- Found CUDAToolkit: /opt/include (found version \"12.9.41\")"),
+        std::string("CUDA Driver Version / Runtime Version 13.0 / 12.9")}) {
+    EXPECT_EQ(read_evidence(plain_lines(paste)).toolkit, (Version{12, 9})) << paste;
+  }
+}
+
+TEST(Evidence, FindsTheGpusName) {
+  const std::string name = "GeForce GTX 1080";
+  for (const std::string& paste : {
+           "$ nvidia-smi --query-gpu=name --format=csv,noheader\n" + name,
+           "a.py:3: UserWarning: " + name + " with CUDA capability sm_61 is not compatible",
+           "01:00.0 VGA compatible controller: NVIDIA Corporation GP104 [" + name + "]",
+           smi_output("470.57", "11.4", "GeForce ...") + "GPU 0: " + name + " (UUID: GPU-0)",
+       }) {
+    EXPECT_EQ(read_evidence(plain_lines(paste)).gpu, name) << paste;
+  }
+}
+
+TEST(Evidence, ReadsAJetsonsTable) {
+  const Evidence evidence =
+      read_evidence(plain_lines("| NVIDIA-SMI 540.4.0 Driver Version: N/A CUDA Version: 12.6 |\n"
+                                "| 0 Orin (nvgpu) N/A | N/A N/A | N/A |\n"));
+  EXPECT_EQ(evidence.driver_cuda, (Version{12, 6}));
+  EXPECT_EQ(evidence.gpu, "Orin");
+}
+
+TEST(Advice, FitsThePlatformAndTheGpu) {
+  Evidence evidence;
+  evidence.windows = true;
+  evidence.capability = Version{3, 7};
+  EXPECT_THAT(advise(Cause::NoDevice, evidence).steps, testing::Contains(HasSubstr("set CUDA_")));
+  EXPECT_THAT(advise(Cause::GpuTooOld, evidence).steps, testing::Contains(HasSubstr("sm_37")));
+}
+
 TEST(Evidence, DoesNotTakeAFrameworksVersionForTheDrivers) {
   const Evidence evidence = read_evidence(plain_lines(kHealthy + "CUDA version: 11.8\n"));
   EXPECT_EQ(evidence.driver, "560.35.03");
@@ -188,6 +306,11 @@ TEST_F(LiveDoctor, JudgesTheToolkit) {
 TEST_F(LiveDoctor, NoticesAPyTorchWithoutCuda) {
   add_program("python3", "echo 'PyTorch: 2.4.1 for CUDA None'");
   EXPECT_EQ(cause(), "cpu-only-framework");
+}
+
+TEST_F(LiveDoctor, NoticesAPyTorchThatNeedsANewerDriver) {
+  add_program("python3", "echo 'PyTorch: 3.0.0 for CUDA 14.0'");
+  EXPECT_EQ(cause(), "driver-too-old");
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "setup/compatibility.h"
 #include "system/process.h"
 
@@ -9,6 +11,15 @@ namespace cudalabs::tool {
 namespace {
 
 using Steps = std::vector<std::string>;
+
+bool on_windows(const Evidence& evidence) { return evidence.windows && !evidence.wsl; }
+
+/// Names the architecture if it is known, since older toolkits lack -arch=native.
+std::string build_command(const Evidence& evidence) {
+  const std::optional<Version>& gpu = evidence.capability;
+  return fmt::format("  nvcc -arch={} program.cu",
+                     gpu ? fmt::format("sm_{}{}", gpu->major, gpu->minor) : "native");
+}
 
 Steps install_driver(const Evidence& evidence) {
   if (evidence.wsl) {
@@ -34,9 +45,10 @@ Steps for_no_driver(const Evidence& evidence) {
 
 Steps for_old_driver(const Evidence& evidence) {
   Steps steps = install_driver(evidence);
-  if (const auto needed = evidence.toolkit ? minimum_driver(*evidence.toolkit) : std::nullopt) {
-    steps.push_back(
-        fmt::format("CUDA {} needs driver {} or later.", evidence.toolkit->major, *needed));
+  const std::optional<Version> cuda = std::max(evidence.runtime, evidence.toolkit);
+  const std::optional<int> needed = cuda ? minimum_driver(*cuda) : std::nullopt;
+  if (needed && parse_version(evidence.driver) < Version{*needed, 0}) {
+    steps.push_back(fmt::format("CUDA {} needs driver {} or later.", cuda->major, *needed));
   }
   if (evidence.driver_cuda) {
     steps.push_back(fmt::format("Or keep the driver, and use a toolkit or framework for CUDA {}.",
@@ -46,7 +58,7 @@ Steps for_old_driver(const Evidence& evidence) {
 }
 
 Steps for_path(const Evidence& evidence) {
-  if (evidence.windows && !evidence.wsl) {
+  if (on_windows(evidence)) {
     return {"Add the toolkit's bin folder to Path, under System > Environment Variables, and open",
             "a new terminal."};
   }
@@ -64,10 +76,14 @@ Steps for_new_gpu(const Evidence& evidence) {
                               to_string(*wanted), to_string(*first))
                 : "Install the newest toolkit, or a framework that was built with it.",
           "An older nvcc may be ahead of a newer one on PATH:", "  which -a nvcc",
-          "Then build for the GPU that is present:", "  nvcc -arch=native program.cu"};
+          "Then build for the GPU that is present:", build_command(evidence)};
 }
 
 Steps for_old_gpu(const Evidence& evidence) {
+  if (evidence.shows(Symptom::DriverDroppedGpu)) {
+    return {"This driver has dropped the GPU. Install the legacy branch that its message names:",
+            "  sudo dmesg | grep NVRM", "  ubuntu-drivers devices"};
+  }
   const std::optional<Version> had = evidence.rejected ? evidence.rejected : evidence.capability;
   Steps steps;
   if (evidence.rejected) {
@@ -80,12 +96,12 @@ Steps for_old_gpu(const Evidence& evidence) {
   append(steps,
          {before_cuda_12 ? "A GPU below 5.0 needs CUDA 11 or older, and frameworks of that age."
                          : "Use CUDA 12, or a framework built for it: CUDA 13 needs 7.5 or later.",
-          "Then build for the GPU that is present:", "  nvcc -arch=native program.cu"});
+          "Then build for the GPU that is present:", build_command(evidence)});
   return steps;
 }
 
 Steps for_new_compiler(const Evidence& evidence) {
-  if (evidence.windows && !evidence.wsl) {
+  if (on_windows(evidence)) {
     return {
         "Install a newer CUDA toolkit, or an older MSVC toolset in the Visual Studio Installer."};
   }
@@ -95,14 +111,38 @@ Steps for_new_compiler(const Evidence& evidence) {
           "  sudo apt install " + compiler, fmt::format("  nvcc -ccbin {} program.cu", compiler)};
 }
 
+Steps for_mismatch(const Evidence& evidence) {
+  if (evidence.windows || evidence.wsl) return install_driver(evidence);
+  return {"An update does this until the next restart:",
+          "  sudo reboot",
+          "If it stays, two drivers are installed. Keep one, and take any cuda/compat folder",
+          "out of LD_LIBRARY_PATH:",
+          "  cat /proc/driver/nvidia/version",
+          "  ldconfig -p | grep libcuda"};
+}
+
+Steps for_no_device(const Evidence& evidence) {
+  if (on_windows(evidence)) {
+    return {
+        "See whether Device Manager shows the GPU enabled, and clear the variable that hides it:",
+        "  set CUDA_VISIBLE_DEVICES=", "In PowerShell:", "  Remove-Item Env:CUDA_VISIBLE_DEVICES"};
+  }
+  return {"See whether one is present, and whether a variable hides it:",
+          evidence.wsl ? "  /usr/lib/wsl/lib/nvidia-smi -L" : "  lspci | grep -i nvidia",
+          "  unset CUDA_VISIBLE_DEVICES",
+          "A container needs `docker run --gpus all`; Colab needs a GPU runtime."};
+}
+
 Steps for_unknown(const Evidence& evidence) {
-  Steps steps = {"Run these, and give the doctor their output along with the whole error:",
-                 evidence.wsl ? "  /usr/lib/wsl/lib/nvidia-smi" : "  nvidia-smi",
-                 "  nvidia-smi --query-gpu=name,driver_version,compute_cap --format=csv",
-                 "  nvcc --version",
-                 evidence.windows && !evidence.wsl
-                     ? R"(  dir "C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA")"
-                     : "  ls /usr/local"};
+  Steps steps = {
+      "Run these, and give the doctor their output along with the whole error:",
+      evidence.wsl ? "  /usr/lib/wsl/lib/nvidia-smi" : "  nvidia-smi",
+      "  nvidia-smi --query-gpu=name,driver_version,compute_cap --format=csv", "  nvcc --version",
+      on_windows(evidence) ? R"(  dir "C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA")"
+                           : "  ls /usr/local"};
+  if (evidence.shows(Symptom::FrameworkSeesNoGpu)) {
+    steps.emplace_back("  python -m torch.utils.collect_env");
+  }
   if (evidence.shows(Symptom::DaemonDown)) {
     append(steps, {"On a server with several GPUs, this error often means a service has stopped:",
                    "  systemctl status nvidia-fabricmanager"});
@@ -120,10 +160,7 @@ Advice advise(Cause cause, const Evidence& evidence) {
     case Cause::DriverLibraryMismatch:
       return {"driver-library-mismatch",
               "The driver's libraries and its kernel module are of different versions.",
-              {"An update does this until the next restart:", "  sudo reboot",
-               "If it stays, two drivers are installed. Keep one, and take any cuda/compat folder",
-               "out of LD_LIBRARY_PATH:", "  cat /proc/driver/nvidia/version",
-               "  ldconfig -p | grep libcuda"}};
+              for_mismatch(evidence)};
     case Cause::NoToolkit:
       return {"no-toolkit",
               "No CUDA toolkit is installed. nvidia-smi's \"CUDA Version\" describes the driver.",
@@ -141,7 +178,7 @@ Advice advise(Cause cause, const Evidence& evidence) {
       return {"ptx-too-new",
               "The program holds only PTX for this GPU, from a toolkit newer than the driver.",
               {"Update the driver, or build machine code so that the driver need not compile PTX:",
-               "  nvcc -arch=native program.cu"}};
+               build_command(evidence)}};
     case Cause::GpuTooOld:
       return {"gpu-too-old", "The GPU is older than any that the toolkit or the program supports.",
               for_old_gpu(evidence)};
@@ -156,15 +193,11 @@ Advice advise(Cause cause, const Evidence& evidence) {
               "The program needs a CUDA library that the system cannot find.",
               {"The number in the library's name must match: install that version, or rebuild the",
                "program. If the library is there, add its folder (never one named stubs):",
-               evidence.windows && !evidence.wsl
+               on_windows(evidence)
                    ? R"(  set PATH=%CUDA_PATH%\bin;%PATH%)"
                    : "  export LD_LIBRARY_PATH=/usr/local/cuda/lib64:$LD_LIBRARY_PATH"}};
     case Cause::NoDevice:
-      return {"no-device",
-              "The driver offers the program no GPU.",
-              {"See whether one is present, and whether a variable hides it:",
-               "  lspci | grep -i nvidia", "  unset CUDA_VISIBLE_DEVICES",
-               "A container needs `docker run --gpus all`; Colab needs a GPU runtime."}};
+      return {"no-device", "The driver offers the program no GPU.", for_no_device(evidence)};
     case Cause::CpuOnlyFramework:
       return {"cpu-only-framework",
               "The framework was built without CUDA. Installing a toolkit will not change that.",

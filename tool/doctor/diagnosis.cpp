@@ -16,6 +16,16 @@ std::optional<Cause> always(const Evidence& /*evidence*/) {
   return cause;
 }
 
+bool driver_is_too_old(const Evidence& evidence, Version toolkit) {
+  if (evidence.driver_cuda) {
+    // Minor versions have been compatible only since CUDA 11.
+    if (toolkit.major < 11) return *evidence.driver_cuda < toolkit;
+    return evidence.driver_cuda->major < toolkit.major;
+  }
+  const std::optional<Version> driver = parse_version(evidence.driver);
+  return driver && driver->major < minimum_driver(toolkit);
+}
+
 std::optional<Cause> judge_damaged_archive(const Evidence& evidence) {
   return evidence.mentions_cuda ? Cause::CorruptInstaller : Cause::Unknown;
 }
@@ -57,12 +67,30 @@ std::optional<Cause> judge_missing_code(const Evidence& evidence) {
     if (capability < std::ranges::min(evidence.compiled_for)) return Cause::GpuTooOld;
     if (capability > std::ranges::max(evidence.compiled_for)) return Cause::GpuTooNew;
   }
-  if (evidence.toolkit) {
-    if (capability < oldest_capability(*evidence.toolkit)) return Cause::GpuTooOld;
-    if (first_toolkit_for(capability) > evidence.toolkit) return Cause::GpuTooNew;
+  // A framework's kernels were built by its own CUDA, whichever toolkit is installed.
+  if (const std::optional<Version> built_by =
+          evidence.runtime ? evidence.runtime : evidence.toolkit) {
+    if (capability < oldest_capability(*built_by)) return Cause::GpuTooOld;
+    if (first_toolkit_for(capability) > built_by) return Cause::GpuTooNew;
   }
-  // No current toolkit, and so no current program, serves these.
-  return capability < oldest_capability({12, 0}) ? Cause::GpuTooOld : Cause::Unknown;
+  // No program is built only for GPUs later than the latest generation.
+  if (capability >= Version{10, 0}) return Cause::GpuTooNew;
+  // Frameworks drop a GPU before toolkits do.
+  const Version oldest_served = oldest_capability({evidence.runtime ? 13 : 12, 0});
+  return capability < oldest_served ? Cause::GpuTooOld : Cause::Unknown;
+}
+
+std::optional<Cause> judge_host_crash(const Evidence& evidence) {
+  // Without a GPU, a program that ignores its statuses crashes too.
+  const bool sound = evidence.shows_driver() && !evidence.gpus_hidden &&
+                     !(evidence.toolkit && driver_is_too_old(evidence, *evidence.toolkit));
+  return sound ? Cause::CodeBug : Cause::Unknown;
+}
+
+std::optional<Cause> judge_unseen_gpu(const Evidence& evidence) {
+  if (evidence.gpus_hidden) return Cause::NoDevice;
+  const bool too_old = evidence.runtime && driver_is_too_old(evidence, *evidence.runtime);
+  return too_old ? Cause::DriverTooOld : Cause::Unknown;
 }
 
 struct Rule {
@@ -74,6 +102,7 @@ struct Rule {
 constexpr auto kRules = std::to_array<Rule>({
     {Symptom::DamagedArchive, judge_damaged_archive},
     {Symptom::DriverMismatch, always<Cause::DriverLibraryMismatch>},
+    {Symptom::DriverDroppedGpu, always<Cause::GpuTooOld>},
     {Symptom::DriverNotRunning, always<Cause::NoDriver>},
     {Symptom::SmiMissing, judge_missing_smi},
     {Symptom::DriverLibraryMissing, judge_missing_driver_library},
@@ -89,30 +118,32 @@ constexpr auto kRules = std::to_array<Rule>({
     {Symptom::LibraryMissing, always<Cause::LibraryNotFound>},
     {Symptom::CpuOnlyBuild, always<Cause::CpuOnlyFramework>},
     {Symptom::ProgramFault, always<Cause::CodeBug>},
+    {Symptom::HostCrash, judge_host_crash},
+    {Symptom::FrameworkSeesNoGpu, judge_unseen_gpu},
     {Symptom::NvccMissing, judge_missing_nvcc},
     {Symptom::DaemonDown, always<Cause::Unknown>},
     {Symptom::OtherFailure, always<Cause::Unknown>},
 });
 
-bool driver_is_too_old(const Evidence& evidence) {
-  const Version toolkit = *evidence.toolkit;
-  if (evidence.driver_cuda) {
-    // Minor versions have been compatible only since CUDA 11.
-    if (toolkit.major < 11) return *evidence.driver_cuda < toolkit;
-    return evidence.driver_cuda->major < toolkit.major;
-  }
-  const std::optional<Version> driver = parse_version(evidence.driver);
-  return driver && driver->major < minimum_driver(toolkit);
+bool gcc_is_too_new(const Evidence& evidence) {
+  // A release that the table skips accepts no more than the last release of CUDA 11 does.
+  const Version last_of_11 = {11, 8};
+  std::optional<int> newest = newest_gcc(*evidence.toolkit);
+  if (!newest && evidence.toolkit < last_of_11) newest = newest_gcc(last_of_11);
+  return evidence.gcc && newest && evidence.gcc->major > *newest;
 }
 
 /// What the version numbers prove, even if nothing has failed yet.
 std::optional<Cause> judge_versions(const Evidence& evidence) {
   if (!evidence.toolkit || evidence.shows(Symptom::ProgramPassed)) return std::nullopt;
+  // The toolkit has no part in what a framework cannot see.
+  if (evidence.runtime && evidence.shows(Symptom::FrameworkSeesNoGpu)) return std::nullopt;
   // A newer driver would not help a GPU that is too old, so that comes first.
   if (evidence.capability && evidence.capability < oldest_capability(*evidence.toolkit)) {
     return Cause::GpuTooOld;
   }
-  return driver_is_too_old(evidence) ? std::optional(Cause::DriverTooOld) : std::nullopt;
+  if (driver_is_too_old(evidence, *evidence.toolkit)) return Cause::DriverTooOld;
+  return gcc_is_too_new(evidence) ? std::optional(Cause::HostCompilerTooNew) : std::nullopt;
 }
 
 }  // namespace

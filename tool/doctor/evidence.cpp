@@ -3,25 +3,12 @@
 #include <algorithm>
 
 #include "doctor/gpu_names.h"
+#include "doctor/line.h"
+#include "doctor/toolkit_traces.h"
 #include "system/text.h"
 
 namespace cudalabs::tool {
 namespace {
-
-/// Nothing that the doctor looks for is further along a line.
-constexpr std::size_t kLongestLine = 2000;
-
-bool starts_with_digit(std::string_view text) {
-  return !text.empty() && text.front() >= '0' && text.front() <= '9';
-}
-
-/// The digits and dots at the start of `text`, after any spaces.
-std::string leading_number(std::string_view text) {
-  std::string number = trim(text);
-  number.resize(std::min(number.find_first_not_of("0123456789."), number.size()));
-  if (number.ends_with('.')) number.pop_back();
-  return starts_with_digit(number) ? number : "";
-}
 
 /// Reads "12.4", or the 12040 that cudaDriverGetVersion gives.
 std::optional<Version> parse_cuda_version(std::string_view number) {
@@ -34,84 +21,119 @@ std::optional<Version> parse_cuda_version(std::string_view number) {
 class EvidenceReader {
  public:
   void read(const std::string& line) {
-    original_ = line.substr(0, kLongestLine);
-    line_ = lowercase(original_);
+    line_ = Line(line);
+    const std::optional<std::string> typed = line_.command();
+    if (typed) command_ = Line(*typed);
+    symptom_ = symptom_in(line_);
+    if (symptom_) show(*symptom_);
     read_platform();
-    read_symptom();
+    read_crash();
+    read_framework();
     read_driver();
     read_toolkit();
-    read_toolkit_folder();
-    read_gpu();
-    read_query_row();
+    read_host_compiler();
+    traces_.read(line_, evidence_);
+    read_capability();
+    read_gpu_name();
+    if (!typed) read_query_row();
     read_architectures();
     previous_ = line_;
   }
 
   Evidence finish() {
+    if (evidence_.gpu.empty()) evidence_.gpu = card_on_bus_;
     if (!evidence_.capability) evidence_.capability = capability_of(evidence_.gpu);
+    if (!evidence_.capability) evidence_.capability = capability_of(card_on_bus_);
+    if (!evidence_.toolkit) evidence_.toolkit = implied_toolkit_;
+    if (gcc_is_beside_the_point_) evidence_.gcc.reset();
     return evidence_;
   }
 
  private:
-  [[nodiscard]] bool has(std::string_view phrase) const { return contains(line_, phrase); }
-
-  /// The rest of the line after `label`, in its original case; empty without the label.
-  [[nodiscard]] std::string after(std::string_view label) const {
-    const std::size_t at = line_.find(label);
-    return at == std::string::npos ? "" : trim(original_.substr(at + label.size()));
-  }
-
-  [[nodiscard]] std::string number_after(std::initializer_list<std::string_view> labels) const {
-    for (const std::string_view label : labels) {
-      std::string number = leading_number(after(label));
-      if (!number.empty()) return number;
-    }
-    return "";
-  }
-
-  void show(Symptom symptom) { evidence_.symptoms.try_emplace(symptom, original_); }
+  void show(Symptom symptom) { evidence_.symptoms.try_emplace(symptom, line_.original); }
 
   void read_platform() {
-    evidence_.mentions_cuda |= has("cuda") || has("nvidia");
-    evidence_.wsl |= has("wsl") || has("/mnt/c/");
-    evidence_.windows |= has("c:\\") || has("d:\\") || has("wddm");
-    evidence_.jetson |= has("jetson") || has("jetpack") || has("nv_tegra") || has("-tegra");
+    evidence_.mentions_cuda |= line_.has_any({"cuda", "nvidia", "cudnn"});
+    evidence_.wsl |= line_.has_any({"wsl", "/mnt/c/"});
+    evidence_.windows |= line_.has_any({"c:\\", "d:\\", "e:\\", "wddm", "microsoft windows"});
+    evidence_.jetson |= line_.has_any({"jetson", "jetpack", "_tegra", "-tegra", "(nvgpu)", "l4t"});
+
+    const bool echoed = previous_.has("echo $cuda_visible_devices") && line_.lower == "-1";
+    evidence_.gpus_hidden |= echoed || line_.lower.ends_with("cuda_visible_devices=") ||
+                             line_.has_any({"cuda_visible_devices=-1", "cuda_visible_devices=\"\"",
+                                            "cuda_visible_devices=''"});
   }
 
-  void read_symptom() {
-    if (const std::optional<Symptom> symptom = symptom_in(line_)) show(*symptom);
+  /// A fault on the GPU comes back as a status, so a crash of one's own program is in host code.
+  void read_crash() {
+    if (line_.has_any({"segmentation fault", "段错误"}) && command_.lower.starts_with("./")) {
+      show(Symptom::HostCrash);
+    }
+  }
+
+  void read_framework() {
     // Python prints the answer on the line after the question.
-    if (line_ == "none" && contains(previous_, "torch.version.cuda")) show(Symptom::CpuOnlyBuild);
-    if ((line_ == "false" && contains(previous_, "is_available")) || has("available: false")) {
-      show(Symptom::OtherFailure);
+    const bool asked_version = previous_.has("torch.version.cuda");
+    if (asked_version && line_.lower.ends_with("none")) show(Symptom::CpuOnlyBuild);
+
+    const std::string built_for =
+        line_.number_after({"cuda used to build pytorch:", "torch.version.cuda:"});
+    const std::optional<Version> wheel = parse_version(line_.number_after({"+cu"}));
+    if (!built_for.empty()) {
+      evidence_.runtime = parse_version(built_for);
+    } else if (wheel && !evidence_.runtime) {
+      evidence_.runtime = Version{wheel->major / 10, wheel->major % 10};
+    } else if (asked_version && leading_number(line_.lower) == line_.lower) {
+      evidence_.runtime = parse_version(line_.lower);
+    }
+
+    std::string answer = lowercase(line_.after("cuda available:") + line_.after("is_available():"));
+    if (answer.empty() && previous_.has("cuda.is_available")) answer = line_.lower;
+    const std::vector<std::string> words = split(answer, ' ');
+    const auto says = [&](const char* word) { return std::ranges::count(words, word) > 0; };
+    if (says("false") || answer == "no") {
+      show(Symptom::FrameworkSeesNoGpu);
+    } else if (says("true") || answer == "yes") {
+      show(Symptom::ProgramPassed);
+      evidence_.symptoms.erase(Symptom::FrameworkSeesNoGpu);
+      evidence_.symptoms.erase(Symptom::CpuOnlyBuild);
     }
   }
 
   void read_driver() {
-    const std::string api_version = number_after(
-        {"cuda driver version:", "cuda driver version / runtime version", "(found version"});
+    std::string api_version = line_.number_after(
+        {"cuda driver version:", "cuda driver version / runtime version", "cuda driver version ="});
+    if (line_.has("driver on your system")) api_version = line_.number_after({"(found version"});
+    // Some programs give the driver's own number under the same label.
+    const auto is_driver_number = [](const std::string& number) {
+      return contains(number, ".") && parse_version(number) >= Version{100, 0};
+    };
     if (parse_version(api_version) == Version{}) {
       show(Symptom::DriverNotRunning);
-    } else if (!api_version.empty()) {
+    } else if (!api_version.empty() && !is_driver_number(api_version)) {
       evidence_.driver_cuda = parse_cuda_version(api_version);
     }
 
-    std::string driver = number_after(
+    std::string driver = line_.number_after(
         {"driver version:", "kmd version:", "驱动程序版本:", "kernel module for x86_64",
-         "kernel module for aarch64", "kernel module has the version", "kernel module"});
-    if (contains(driver, ".") && parse_version(driver) >= Version{100, 0}) {
-      evidence_.driver = std::move(driver);
-      lines_since_driver_ = 0;
-      if (has("nvidia-smi")) forget_driver_failures();
-    }
+         "kernel module for aarch64", "kernel module has the version", "kernel module",
+         "kernel reported version is:"});
+    // A Jetson's heading has N/A for the driver.
+    const bool is_heading =
+        line_.has("nvidia-smi") && line_.has_any({"driver version:", "kmd version:"});
+    if (is_heading) forget_driver_failures();
+    if (is_heading || is_driver_number(driver)) lines_since_driver_ = 0;
+    if (is_driver_number(driver)) evidence_.driver = std::move(driver);
+
     // Frameworks print a "CUDA version" too, but theirs is not the driver's.
-    const std::string cuda = number_after({"cuda version:", "cuda umd version:"});
+    const std::string cuda = line_.number_after({"cuda version:", "cuda umd version:"});
     if (lines_since_driver_++ <= 1 && !cuda.empty()) evidence_.driver_cuda = parse_version(cuda);
   }
 
   void forget_driver_failures() {
     evidence_.symptoms.erase(Symptom::SmiMissing);
     evidence_.symptoms.erase(Symptom::DriverNotRunning);
+    evidence_.symptoms.erase(Symptom::DriverDroppedGpu);
     const auto mismatch = evidence_.symptoms.find(Symptom::DriverMismatch);
     if (mismatch != evidence_.symptoms.end() && contains(mismatch->second, "NVML")) {
       evidence_.symptoms.erase(mismatch);
@@ -119,47 +141,53 @@ class EvidenceReader {
   }
 
   void read_toolkit() {
-    if (has("nvcc -") || has("nvcc.exe -") || has("nvcc.exe\" -")) {
-      nvcc_called_by_path_ = has("/nvcc") || has("\\nvcc");
+    if (line_.has_any({"nvcc -", "nvcc.exe -", "nvcc.exe\" -"})) {
+      nvcc_called_by_path_ = line_.has_any({"/nvcc", "\\nvcc"});
     }
-    const std::string release =
-        number_after({"compilation tools, release", "cuda compiler identification is nvidia"});
+    const std::string implied = implied_toolkit();
+    if (!implied.empty()) implied_toolkit_ = parse_version(implied);
+
+    const std::string release = line_.number_after(
+        {"compilation tools, release", "cuda compiler identification is nvidia"});
     if (release.empty()) return;
     evidence_.toolkit = parse_version(release);
-    if (!nvcc_called_by_path_) evidence_.symptoms.erase(Symptom::NvccMissing);
+    // That the shell finds nvcc does not show that CMake, under sudo or an IDE, now does.
+    const auto missing = evidence_.symptoms.find(Symptom::NvccMissing);
+    if (missing == evidence_.symptoms.end() || nvcc_called_by_path_) return;
+    if (line_.has("identification") || !contains(missing->second, "CMAKE")) {
+      evidence_.symptoms.erase(missing);
+    }
   }
 
-  void read_toolkit_folder() {
-    const bool lists_usr_local = (contains(previous_, "ls ") || contains(previous_, "ll ")) &&
-                                 contains(previous_, "/usr/local");
-    const bool is_complaint = has("no such file") || has("cannot access") || has("无法访问");
-    evidence_.looked_for_toolkit |= lists_usr_local;
-    // `ls` may print one name a line, so a listing lasts until the next prompt.
-    const bool is_prompt = has("$ ") || has("# ") || has("% ") || line_.starts_with('!');
-    in_listing_ = (in_listing_ || lists_usr_local) && !is_prompt;
-    if (is_complaint || is_prompt) return;
+  /// A toolkit's version as another program reports it. nvcc's own word takes precedence.
+  [[nodiscard]] std::string implied_toolkit() const {
+    // PyTorch's collect_env gets this line from nvcc.
+    if (previous_.has("is cuda available:")) return line_.number_after({"cuda runtime version:"});
+    if (line_.has("driver version / runtime version")) {
+      return leading_number(Line(line_.after("runtime version")).after("/"));
+    }
+    if (line_.has_any({"found cuda:", "found cudatoolkit:"})) {
+      return line_.number_after({"found version", "found suitable version"});
+    }
+    return line_.number_after(
+        {"cuda runtime version =", "build cuda_", "the detected cuda version ("});
+  }
 
-    for (const std::string& word : split(original_, ' ')) {
-      if (word.ends_with("/bin/nvcc") && word.starts_with('/')) {
-        evidence_.toolkit_folder = word.substr(0, word.rfind("/bin/nvcc"));
-      } else if (in_listing_ && (word == "nvcc" || word == "nvvm")) {
-        evidence_.toolkit_folder = "/usr/local/cuda";
-      } else if (in_listing_ && (word.starts_with("cuda") || word.starts_with("/usr/local/cuda"))) {
-        evidence_.toolkit_folder = word.starts_with('/') ? word : "/usr/local/" + word;
-      }
-    }
-    if (has("toolkit: installed in")) evidence_.toolkit_folder = after("installed in");
-    if (has("\\nvidia gpu computing toolkit\\cuda") && evidence_.toolkit_folder.empty()) {
-      evidence_.toolkit_folder = R"(C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v...)";
-    }
+  void read_host_compiler() {
+    gcc_is_beside_the_point_ |=
+        line_.has_any({"-ccbin", "cuda_host_compiler", "cudahostcxx", "allow-unsupported-compiler",
+                       "cuda compiler identification is nvidia"});
+    const bool is_banner = line_.lower.starts_with("gcc (") || line_.lower.starts_with("g++ (");
+    const std::string version =
+        line_.number_after({is_banner ? ")" : "cxx compiler identification is gnu"});
+    if (!version.empty()) evidence_.gcc = parse_version(version);
   }
 
   /// From a row such as "| 0 Tesla T4 Off | 00000000:00:04.0 Off | 0 |".
   [[nodiscard]] std::string name_in_smi_table() const {
-    const std::vector<std::string> cells = split(original_, '|');
-    if (cells.size() < 3 || !starts_with_digit(trim(cells[1])) || !contains(cells[2], ":")) {
-      return "";
-    }
+    const std::vector<std::string> cells = split(line_.original, '|');
+    if (cells.size() < 3 || leading_number(cells[1]).empty()) return "";
+    if (!contains(cells[2], ":") && !line_.has("(nvgpu)")) return "";  // A Jetson has no bus ID.
     // The first word is the GPU's number, and the last its mode.
     const std::vector<std::string> words = split(trim(cells[1]), ' ');
     if (words.size() < 3) return "";
@@ -167,43 +195,76 @@ class EvidenceReader {
     return name.substr(0, name.find("..."));
   }
 
-  void read_gpu() {
-    const std::string capability =
-        number_after({"major/minor version number:", "compute capability:", "of cuda capability"});
-    if (!evidence_.capability) evidence_.capability = parse_version(capability);
-    if (!evidence_.gpu.empty()) return;
-
-    std::string name = name_in_smi_table();
-    for (const char* label : {"device 0:", "gpu 0:", "product name:"}) {
-      if (name.empty() && line_.starts_with(label)) name = after(label);
-    }
-    if (name.empty() && has("gpu models and configuration: gpu 0:")) name = after("gpu 0:");
-    if (name.empty() && has(" with cuda capability sm_")) {
-      name = original_.substr(0, line_.find(" with cuda capability sm_"));
-    }
-    std::erase(name, '"');
-    evidence_.gpu = trim(name.substr(0, name.find(" (")));
+  void read_capability() {
+    const std::string capability = line_.number_after(
+        {"major/minor version number:", "compute capability:", "compute capability",
+         "of cuda capability"});
+    // Messages also name the capability that they require.
+    if (evidence_.capability || line_.has_any({"require", "minimum", "at least"})) return;
+    evidence_.capability = parse_version(capability);
   }
 
-  /// Reads the row under the heading that `nvidia-smi --query-gpu=... --format=csv` prints.
+  [[nodiscard]] std::string name_in_message() const {
+    for (const char* label : {"device 0:", "gpu 0:", "gpu device 0:", "product name:"}) {
+      if (line_.lower.starts_with(label)) return line_.after(label);
+    }
+    if (previous_.has("cuda.get_device_name") && capability_of(line_.lower)) return line_.original;
+    for (const char* label :
+         {"configuration: gpu 0:", "device0 =", "found gpu0", "nvrm: the nvidia"}) {
+      std::string name = line_.after(label);
+      for (const char* end : {",", " which is", " GPU installed"}) {
+        name = name.substr(0, name.find(end));
+      }
+      if (!name.empty() && (!line_.has("nvrm:") || capability_of(name))) return name;
+    }
+    const std::size_t end = line_.lower.find(" with cuda capability sm_");
+    if (end == std::string::npos) return "";
+    // Python puts the warning's place and kind first.
+    const std::string name = line_.original.substr(0, end);
+    return name.substr(name.rfind(':') + 1);
+  }
+
+  void read_gpu_name() {
+    if (line_.has_any({"vga compatible controller", "3d controller"}) && line_.has("nvidia")) {
+      const std::string bracketed = Line(line_.after("nvidia")).after("[");
+      card_on_bus_ = bracketed.substr(0, bracketed.find(']'));
+    }
+    std::string name = name_in_smi_table();
+    if (name.empty()) name = name_in_message();
+    std::erase_if(name, [](char letter) { return letter == '"' || letter == '\''; });
+    name = trim(name.substr(0, name.find(" (")));
+    // The table cuts long names, which a later line may give in full.
+    if (name.starts_with(evidence_.gpu)) evidence_.gpu = name;
+  }
+
+  /// Reads the first row that `nvidia-smi --query-gpu=... --format=csv` prints.
   void read_query_row() {
-    if (!contains(previous_, ", ") || contains(previous_, "--query")) return;
-    const std::vector<std::string> headings = split(previous_, ',');
-    const std::vector<std::string> cells = split(original_, ',');
-    for (std::size_t i = 0; i < headings.size() && headings.size() == cells.size(); ++i) {
+    std::string names = previous_.lower;
+    if (previous_.has("--query-gpu=")) {
+      if (!previous_.has("noheader")) return;
+      names = previous_.after("--query-gpu=");
+      names = names.substr(0, names.find(' '));
+    } else if (!previous_.has(", ")) {
+      return;
+    }
+    const std::vector<std::string> headings = split(names, ',');
+    const std::vector<std::string> cells = split(line_.original, ',');
+    if (symptom_ || headings.size() != cells.size()) return;
+    for (std::size_t i = 0; i < headings.size(); ++i) {
       const std::string heading = trim(headings[i]);
       if (heading == "compute_cap") evidence_.capability = parse_version(trim(cells[i]));
       if (heading == "driver_version") evidence_.driver = leading_number(cells[i]);
-      if (heading == "name") evidence_.gpu = trim(cells[i]);
+      if (heading == "name" || heading == "gpu_name") evidence_.gpu = trim(cells[i]);
     }
   }
 
   /// Every sm_86 and compute_86 in the line, as 8.6.
   [[nodiscard]] std::vector<Version> architectures() const {
+    const std::string_view text = line_.lower;
     std::vector<Version> found;
     for (const std::string_view prefix : {"sm_", "compute_"}) {
-      for (auto at = line_.find(prefix); at != std::string::npos; at = line_.find(prefix, at + 1)) {
-        const auto number = parse_version(std::string_view(line_).substr(at + prefix.size()));
+      for (auto at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at + 1)) {
+        const auto number = parse_version(text.substr(at + prefix.size()));
         if (number) found.push_back({number->major / 10, number->major % 10});
       }
     }
@@ -211,24 +272,37 @@ class EvidenceReader {
   }
 
   void read_architectures() {
+    // PyTorch gives its range as "(7.0) - (12.0)".
+    const std::optional<Version> newest = parse_version(line_.number_after({") - ("}));
+    const std::optional<Version> oldest = parse_version(line_.number_after({"("}));
+    if (oldest && newest && evidence_.shows(Symptom::NoCodeForGpu)) {
+      evidence_.compiled_for = {*oldest, *newest};
+    }
+
     const std::vector<Version> named = architectures();
     if (named.empty()) return;
-    if (symptom_in(line_) == Symptom::ArchitectureRejected) {
+    if (symptom_ == Symptom::ArchitectureRejected) {
       evidence_.rejected = named.front();
-    } else if (has("with cuda capability sm_")) {
+    } else if (line_.has("with cuda capability sm_")) {
       evidence_.capability = named.front();
-    } else if (has("-arch") || has("-gencode") || has("supports cuda capabilit") || has("['sm_")) {
+      // A paste may have lost the line break before the list of supported ones.
+      if (named.size() > 1) evidence_.compiled_for.assign(named.begin() + 1, named.end());
+    } else if (line_.has_any({"-arch", "-gencode", "supports cuda capabilit", "['sm_"})) {
       evidence_.compiled_for = named;
     }
   }
 
   Evidence evidence_;
-  std::string original_;
-  std::string line_;  ///< In lower case, like the next.
-  std::string previous_;
+  ToolkitTraces traces_;
+  Line line_;
+  Line previous_;
+  Line command_;                    ///< The last one typed.
+  std::optional<Symptom> symptom_;  ///< Of the current line.
+  std::optional<Version> implied_toolkit_;
+  std::string card_on_bus_;  ///< From lspci, whose names differ from the driver's.
   std::size_t lines_since_driver_ = 2;
   bool nvcc_called_by_path_ = false;
-  bool in_listing_ = false;
+  bool gcc_is_beside_the_point_ = false;
 };
 
 }  // namespace

@@ -17,6 +17,8 @@ struct Evidence {
   std::string driver;  ///< "550.54.15"
   std::optional<Version> driver_cuda;
   std::optional<Version> toolkit;
+  std::optional<Version> runtime;  ///< The CUDA that a framework brings with it.
+  std::optional<Version> gcc;      ///< Unless nvcc is seen to accept it or to use another.
   std::string gpu;
   std::optional<Version> capability;
 
@@ -24,6 +26,7 @@ struct Evidence {
   bool looked_for_toolkit = false;    ///< The places where one would be were listed.
   std::optional<Version> rejected;    ///< The architecture that nvcc refused.
   std::vector<Version> compiled_for;  ///< The architectures that the program has code for.
+  bool gpus_hidden = false;           ///< By CUDA_VISIBLE_DEVICES.
   bool mentions_cuda = false;
   bool no_nvidia_hardware = false;
   bool wsl = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "doctor/line.h"
 #include "doctor/paste.h"
 #include "setup/toolkit.h"
 #include "system/process.h"
@@ -26,18 +27,6 @@ bool has_nvidia_card() {
     if (read_file(device / "vendor").value_or("").starts_with("0x10de")) return true;
   }
   return false;
-}
-
-/// The statuses of cuInit, from cuda.h.
-Symptom symptom_of_status(int status) {
-  switch (status) {
-    case 34: return Symptom::LibraryMissing;  // A stub was loaded in the driver's place.
-    case 100: return Symptom::NoDevice;
-    case 802: return Symptom::DaemonDown;
-    case 803:
-    case 804: return Symptom::DriverMismatch;
-    default: return Symptom::OtherFailure;
-  }
 }
 
 Evidence examine_driver(const DriverReply& reply) {
@@ -162,6 +151,12 @@ void examine_pytorch(Examination& examination) {
     examination.notes.push_back(line.substr(0, line.find(" for CUDA")) + ", built without CUDA.");
   } else {
     examination.notes.push_back(line + ". It brings its own runtime, which need not match nvcc.");
+    Evidence& evidence = examination.evidence;
+    evidence.runtime = parse_version(Line(line).number_after({"for cuda"}));
+    if (evidence.runtime && evidence.driver_cuda &&
+        evidence.driver_cuda->major < evidence.runtime->major) {
+      evidence.symptoms.try_emplace(Symptom::DriverTooOld, line);
+    }
   }
 }
 

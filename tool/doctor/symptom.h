@@ -4,13 +4,15 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
+
+#include "doctor/line.h"
 
 namespace cudalabs::tool {
 
 enum class Symptom : std::uint8_t {
   DamagedArchive,
   DriverMismatch,
+  DriverDroppedGpu,
   DriverNotRunning,
   DriverLibraryMissing,
   SmiMissing,
@@ -27,12 +29,16 @@ enum class Symptom : std::uint8_t {
   CpuOnlyBuild,
   NoDevice,
   ProgramFault,
+  HostCrash,
+  FrameworkSeesNoGpu,
   DaemonDown,
   OtherFailure,
   ProgramPassed,
 };
 
-/// What one line, in lower case, shows.
-std::optional<Symptom> symptom_in(std::string_view line);
+std::optional<Symptom> symptom_in(const Line& line);
+
+/// What a failing status of the runtime or the driver shows. The two number theirs alike.
+Symptom symptom_of_status(int status);
 
 }  // namespace cudalabs::tool
