@@ -180,6 +180,28 @@ TEST(Diagnosis, TellsFailuresFromWhatOnlySoundsLikeThem) {
   });
 }
 
+TEST(Diagnosis, ReadsAMessageThatWasWrapped) {
+  expect_causes({
+      {"error: #error -- unsupported\n  GNU version!", "host-compiler-too-new"},
+      {kHealthy + "CUDA driver version is\ninsufficient for CUDA runtime", "driver-too-old"},
+      {kHealthy + "$ nvidia-smi\nfoo: command not found", "ok"},
+  });
+}
+
+TEST(Diagnosis, IsNotMisledByWhatSurroundsTheOutput) {
+  expect_causes({
+      {kHealthy + "Is this a CUDA error?", "ok"},
+      {kHealthy + "cat: /usr/include/cudnn_version.h: No such file or directory", "ok"},
+      {collect_env("12.6", "True", "Tesla T4", "575.51") + "[conda] cpuonly 2.0", "ok"},
+      {kNoNvcc + "➜ src ls /usr/local\ncuda", "toolkit-not-on-path"},
+      {"程序“nvcc”尚未安装\n$ ls /usr/local\nbin", "no-toolkit"},
+      {kNoNvcc + "$ cat /usr/local/cuda/version.txt\nCUDA Version 10.1.243", "toolkit-not-on-path"},
+      {"WSL environment detected but no adapters were found", "no-device"},
+      {"block: [1,0,0], thread: [3,0,0] Assertion `ok` failed.", "code-bug"},
+      {kHealthy + "$ ./add\nFAILED", "unknown"},
+  });
+}
+
 TEST(Evidence, FindsTheToolkitInOtherProgramsOutput) {
   for (const std::string& paste :
        {collect_env("12.1", "True", "Tesla T4", "575.51"),

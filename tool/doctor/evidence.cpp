@@ -26,6 +26,9 @@ class EvidenceReader {
     if (typed) command_ = Line(*typed);
     symptom_ = symptom_in(line_);
     if (symptom_) show(*symptom_);
+    if (const std::optional<Symptom> wrapped = symptom_across(previous_, line_)) {
+      evidence_.symptoms.try_emplace(*wrapped, previous_.original + " " + line_.original);
+    }
     read_platform();
     read_crash();
     read_framework();
@@ -44,6 +47,8 @@ class EvidenceReader {
     if (evidence_.gpu.empty()) evidence_.gpu = card_on_bus_;
     if (!evidence_.capability) evidence_.capability = capability_of(evidence_.gpu);
     if (!evidence_.capability) evidence_.capability = capability_of(card_on_bus_);
+    // A list of packages may hold leftovers; the build that is imported decides.
+    if (built_with_cuda_) evidence_.symptoms.erase(Symptom::CpuOnlyBuild);
     if (!evidence_.toolkit) evidence_.toolkit = implied_toolkit_;
     if (gcc_is_beside_the_point_) evidence_.gcc.reset();
     return evidence_;
@@ -79,7 +84,11 @@ class EvidenceReader {
     const std::string built_for =
         line_.number_after({"cuda used to build pytorch:", "torch.version.cuda:"});
     const std::optional<Version> wheel = parse_version(line_.number_after({"+cu"}));
+    // Any sign but a package list's is newer than what collect_env said.
+    if (symptom_ == Symptom::CpuOnlyBuild && !line_.lower.starts_with('['))
+      built_with_cuda_ = false;
     if (!built_for.empty()) {
+      built_with_cuda_ = true;
       evidence_.runtime = parse_version(built_for);
     } else if (wheel && !evidence_.runtime) {
       evidence_.runtime = Version{wheel->major / 10, wheel->major % 10};
@@ -161,6 +170,8 @@ class EvidenceReader {
 
   /// A toolkit's version as another program reports it. nvcc's own word takes precedence.
   [[nodiscard]] std::string implied_toolkit() const {
+    if (previous_.has("cuda") && previous_.has("/version.txt"))
+      return line_.number_after({"cuda version"});
     // PyTorch's collect_env gets this line from nvcc.
     if (previous_.has("is cuda available:")) return line_.number_after({"cuda runtime version:"});
     if (line_.has("driver version / runtime version")) {
@@ -301,6 +312,7 @@ class EvidenceReader {
   std::optional<Version> implied_toolkit_;
   std::string card_on_bus_;  ///< From lspci, whose names differ from the driver's.
   std::size_t lines_since_driver_ = 2;
+  bool built_with_cuda_ = false;
   bool nvcc_called_by_path_ = false;
   bool gcc_is_beside_the_point_ = false;
 };

@@ -41,6 +41,10 @@ std::optional<std::string> Line::command() const {
     const std::size_t at = (lower + " ").find(std::string(mark) + " ");
     if (at != std::string::npos) return trim(original.substr(at + mark.size()));
   }
+  if (original.starts_with("➜ ")) {
+    const std::size_t folder_end = original.find(' ', original.find(' ') + 1);
+    return folder_end == std::string::npos ? "" : original.substr(folder_end + 1);
+  }
   if (lower.find(":\\") < lower.find('>') && has(">") && !has("<dir>")) return after(">");
   // People often copy a command without its prompt.
   for (const char* start : {"ls ", "ll ", "dir ", "which ", "where ", "find ", "nvcc -", "./"}) {

@@ -19,10 +19,10 @@ struct Sign {
 };
 
 /// How bash, zsh, cmd and PowerShell report a missing program, in English and Chinese.
-const Phrases kNotFound = {
-    "not found",      "no such file", "is not recognized", "which: no",    "not installed",
-    "未找到",         "找不到",       "没有那个文件",      "沒有此一檔案", "不是内部或外部",
-    "不是內部或外部", "无法将",       "無法辨識",          "无此文件"};
+const Phrases kNotFound = {"not found",     "no such file", "is not recognized", "which: no",
+                           "not installed", "未找到",       "尚未安装",          "找不到",
+                           "没有那个文件",  "沒有此一檔案", "不是内部或外部",    "不是內部或外部",
+                           "无法将",        "無法辨識",     "无此文件"};
 
 const Phrases kCannotLoad = {"cannot open shared object",
                              "could not load",
@@ -66,7 +66,9 @@ const std::vector<Sign> kSigns = {
     // Parts of cuDNN from two releases were loaded together.
     {Symptom::CudnnMismatch, {"version libcudnn"}, {"undefined symbol"}},
     // A missing header is not a missing library, and has too many causes to name one.
-    {Symptom::OtherFailure, {".h: no such file", ".h': no such file", ".h' file not found"}},
+    {Symptom::OtherFailure,
+     {".h: no such file", ".h': no such file", ".h' file not found"},
+     {"error"}},
     {Symptom::DriverLibraryMissing, {"libcuda.so", "nvcuda.dll", "libnvidia-ml.so"}, kCannotLoad},
     {Symptom::LibraryMissing, {"driver is a stub library", "stublibrary", "stub_library"}},
     {Symptom::LibraryMissing,
@@ -118,12 +120,14 @@ const std::vector<Sign> kSigns = {
       "compiled without cuda"}},
     {Symptom::CpuOnlyBuild, {"+cpu"}, {"0+cpu", "1+cpu", "2+cpu", "torch"}},
     {Symptom::NoDevice,
-     {"no cuda-capable device", "no devices were found", "cudaerrornodevice", "error_no_device",
-      "no cuda gpus are available", "has fallen off the bus"}},
+     {"no cuda-capable device", "no devices were found", "no adapters were found",
+      "cudaerrornodevice", "error_no_device", "no cuda gpus are available",
+      "has fallen off the bus"}},
     // No program can get its first call wrong.
     {Symptom::OtherFailure,
      {"cudagetdevicecount", "cuinit"},
      {"out of memory", "invalid argument"}},
+    {Symptom::ProgramFault, {"assertion `"}, {"thread: ["}},
     {Symptom::ProgramFault, {"========="}, {"= leaked ", "hazard detected", "uninitialized "}},
     {Symptom::ProgramFault,
      {"invalid __global__",
@@ -187,6 +191,7 @@ bool has_any(std::string_view line, const Phrases& phrases) {
 
 /// Source code and reports of success are full of the words that errors use.
 bool only_sounds_like_an_error(const Line& line) {
+  if (line.lower.ends_with('?')) return true;  // The sender's own question.
   const bool is_source = line.lower.ends_with(");") || line.lower.ends_with('{') ||
                          line.lower.starts_with("#define") || line.has("cudaerror_t ");
   return (is_source && !line.has_any({": error", "error:"})) ||
@@ -210,12 +215,28 @@ std::optional<Symptom> symptom_in(const Line& line) {
     return has_any(line.lower, candidate.any) &&
            (candidate.along_with.empty() || has_any(line.lower, candidate.along_with));
   });
+  // Looking for a header in the wrong place is no failure.
+  if (line.has(".h: no such file") && !line.has("error")) return std::nullopt;
+  if (line.lower == "failed" || line.lower == "fail") return Symptom::OtherFailure;
   if (sign != kSigns.end() && sign->symptom != Symptom::OtherFailure) {
     return line.has("printf(") ? std::nullopt : std::optional(sign->symptom);
   }
   if (only_sounds_like_an_error(line)) return std::nullopt;
   if (const std::optional<Symptom> symptom = symptom_of_number_in(line)) return symptom;
   return sign == kSigns.end() ? std::nullopt : std::optional(sign->symptom);
+}
+
+std::optional<Symptom> symptom_across(const Line& first, const Line& second) {
+  const std::string joined = first.lower + " " + second.lower;
+  for (const Sign& sign : kSigns) {
+    // Two phrases on neighbouring lines need have nothing to do with each other.
+    if (!sign.along_with.empty() || sign.symptom == Symptom::OtherFailure) continue;
+    for (const std::string_view phrase : sign.any) {
+      if (contains(joined, phrase) && !first.has(phrase) && !second.has(phrase))
+        return sign.symptom;
+    }
+  }
+  return std::nullopt;
 }
 
 Symptom symptom_of_status(int status) {

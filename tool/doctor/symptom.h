@@ -38,6 +38,9 @@ enum class Symptom : std::uint8_t {
 
 std::optional<Symptom> symptom_in(const Line& line);
 
+/// What a message shows that a terminal or CMake has wrapped between these two lines.
+std::optional<Symptom> symptom_across(const Line& first, const Line& second);
+
 /// What a failing status of the runtime or the driver shows. The two number theirs alike.
 Symptom symptom_of_status(int status);
 
