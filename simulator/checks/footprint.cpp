@@ -63,6 +63,10 @@ void FootprintRecorder::accessed(const Access& access) {
   const MemoryDetails& memory = access.op.memory;
   const AccessKind kind = memory.is_atomic ? AccessKind::Atomic : memory.kind;
   const Site* site = &access.step.frame->user_site(access.op);
+  const bool is_signal =
+      memory.kind == AccessKind::Store ? memory.is_volatile || memory.is_atomic : memory.overwrites;
+  if (is_signal && buffer.is_host_visible() && access.span() == memory.bytes)
+    footprint_.flags.insert(access.address());
   if (access.pattern->is_consecutive) {
     footprint_.add({buffer.address + access.first_byte(), kind, site}, access.span());
     return;

@@ -5,6 +5,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "machine/observer.h"
 
@@ -27,6 +28,9 @@ class Footprint {
 
   // A touch that conflicts with an access of `kind` to the byte at `address`.
   [[nodiscard]] std::optional<Touch> conflict_with(Address address, AccessKind kind) const;
+
+  // Places that one thread wrote in a way that says the host may be watching them.
+  std::set<Address> flags;
 
  private:
   struct Bytes {

@@ -38,13 +38,13 @@ void HostGuard::release_all() {
   readable_pages_.clear();
 }
 
-AccessKind HostGuard::let_through(Address address) {
+std::optional<AccessKind> HostGuard::let_through(Address address) {
   const Address page = address / page_bytes() * page_bytes();
   const auto after = protected_.upper_bound(page);
-  // Another host thread may have waited for the work since the fault.
+
   const bool is_protected =
       after != protected_.begin() && page - std::prev(after)->first < std::prev(after)->second;
-  if (!is_protected) return AccessKind::Load;
+  if (!is_protected) return std::nullopt;
   const bool is_first_fault = readable_pages_.insert(page).second;
   set_access(page, page_bytes(), is_first_fault ? PROT_READ : PROT_READ | PROT_WRITE);
   return is_first_fault ? AccessKind::Load : AccessKind::Store;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -20,8 +21,8 @@ class HostGuard {
   void release_all();
 
   // Lets the access that faulted go on, and says what it may be. A page is first opened for
-  // reading only, so a second fault on it is a write.
-  AccessKind let_through(Address address);
+  // reading only, so a second fault on it is a write. Gives nothing for a page that is not guarded.
+  std::optional<AccessKind> let_through(Address address);
 
  private:
   std::map<Address, std::uint64_t> protected_;  // to its size

@@ -16,7 +16,7 @@ namespace cudalabs::sim {
 class Frontier {
  public:
   [[nodiscard]] bool includes(int stream, std::uint64_t sequence) const {
-    return static_cast<std::size_t>(stream) < last_.size() && sequence <= last_[stream];
+    return sequence <= (static_cast<std::size_t>(stream) < last_.size() ? last_[stream] : 0);
   }
 
   void include(int stream, std::uint64_t sequence) {

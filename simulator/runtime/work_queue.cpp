@@ -51,12 +51,18 @@ Stream* WorkQueue::find_stream(std::size_t id) {
   return id < streams_.size() && !streams_[id].is_destroyed ? &streams_[id] : nullptr;
 }
 
+// A program may create and destroy streams by the thousand.
+bool WorkQueue::is_spent(const Stream& stream) const {
+  return stream.is_destroyed && awaited_.includes(stream.id, stream.last_sequence);
+}
+
 Frontier WorkQueue::tail_of(const Stream& stream) const {
   Frontier frontier = stream.tail;
   for (const Stream& other : streams_) {
     const bool take_turns =
         (stream.is_legacy && other.is_blocking) || (other.is_legacy && stream.is_blocking);
-    if (take_turns && other.device == stream.device) frontier.include(other.tail);
+    if (take_turns && other.device == stream.device && !is_spent(other))
+      frontier.include(other.tail);
   }
   return frontier;
 }
@@ -64,7 +70,7 @@ Frontier WorkQueue::tail_of(const Stream& stream) const {
 Frontier WorkQueue::tail_of_device(int device) const {
   Frontier frontier;
   for (const Stream& stream : streams_) {
-    if (stream.device == device) frontier.include(stream.tail);
+    if (stream.device == device && !is_spent(stream)) frontier.include(stream.tail);
   }
   return frontier;
 }
@@ -77,6 +83,7 @@ Frontier WorkQueue::add(Stream& stream, Work work) {
   work.done.include(awaited_);
   work.done.include(work.stream, work.sequence);
   stream.tail = work.done;
+  stream.last_sequence = work.sequence;
   queued_.push_back(std::move(work));
   if (queued_.size() > kMaxQueued) {
     while (queued_.size() > kMaxQueued / 2) {
@@ -192,14 +199,27 @@ std::size_t WorkQueue::unfinished_count() const {
          std::ranges::count_if(queued_, [](const Work& work) { return !work.name.empty(); });
 }
 
+// Another host thread may have waited for the work since the fault, which lifts the guard. A fault
+// that keeps coming back is a real one.
+bool WorkQueue::is_worth_retrying(Address address) {
+  constexpr int kMaxRetries = 1000;
+  if (std::exchange(retried_address_, address) != address) retries_ = 0;
+  return ++retries_ < kMaxRetries;
+}
+
 bool WorkQueue::resolve_host_fault(Address address, const CallStack& stack) {
   const Buffer* buffer = memory_.find(address / HostGuard::page_bytes() * HostGuard::page_bytes());
   if (buffer == nullptr || !buffer->is_host_visible()) return false;
   // Only running the work shows which bytes it touches.
   run_ahead();
-  const AccessKind kind = guard_.let_through(address);
+  const std::optional<AccessKind> kind = guard_.let_through(address);
+  if (!kind) return is_worth_retrying(address);
   for (const Work* work : unawaited()) {
-    const auto touch = work->footprint.conflict_with(address, kind);
+    if (work->footprint.flags.contains(address)) {  // polling a flag is a way of waiting
+      wait_for(Frontier(work->done));
+      break;
+    }
+    const auto touch = work->footprint.conflict_with(address, *kind);
     if (!touch) continue;
     journal_.add(host_touch_finding(*buffer, stack, *work, *touch));
     guard_.release_all();  // once is enough

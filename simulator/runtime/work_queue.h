@@ -21,6 +21,7 @@ struct Stream {
   bool is_destroyed = false;
   int priority = 0;
   Frontier tail;
+  std::uint64_t last_sequence = 0;
 };
 
 class WorkQueue {
@@ -65,6 +66,8 @@ class WorkQueue {
   void run_oldest();
   void retire();
   void guard_unawaited();
+  bool is_worth_retrying(Address address);
+  [[nodiscard]] bool is_spent(const Stream& stream) const;
 
   DeviceMemory& memory_;
   Journal& journal_;
@@ -74,6 +77,8 @@ class WorkQueue {
   std::deque<Work> finished_;  // kept while other work, or the host, might still conflict with it
   Frontier awaited_;
   std::uint64_t next_sequence_ = 1;
+  Address retried_address_ = 0;
+  int retries_ = 0;
 };
 
 }  // namespace cudalabs::sim

@@ -71,6 +71,15 @@ TEST_F(RunCommand, LinksDeviceCodeAcrossFiles) {
   EXPECT_EQ(run.out, "42\n") << run.err;
 }
 
+TEST_F(RunCommand, AKernelThatLaunchesAKernelIsUnsupportedRatherThanACompileError) {
+  write("nested.cu", R"(__global__ void child() {}
+    __global__ void parent() { child<<<1, 1>>>(); }
+    int main() { parent<<<1, 1>>>(); cudaDeviceSynchronize(); })");
+  const Transcript run = lab({"run", "--simulator", "nested.cu"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("nested.cu:2: error: the simulator does not support dynamic"));
+}
+
 TEST_F(RunCommand, AFindingFailsTheRunAndIsReported) {
   write("fill.cu", kFill);
   const Transcript run = lab({"run", "fill.cu", "-DSIZE=60", "--debug", "--report", "r.json"});

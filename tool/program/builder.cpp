@@ -23,7 +23,7 @@ bool is_cuda_source(const fs::path& source) { return source.extension() == ".cu"
 
 /// Device code can use what another file defines only if it is compiled as relocatable.
 bool needs_relocatable_code(const Program& program) {
-  return std::ranges::count_if(program.sources, is_cuda_source) > 1;
+  return program.relocatable || std::ranges::count_if(program.sources, is_cuda_source) > 1;
 }
 
 /// nvcc would take a comma to separate two values of the option.
@@ -88,8 +88,10 @@ void write_utf8_copy(const fs::path& copy, const fs::path& original, const std::
   if (read_file(copy) != content.str()) write_file(copy, content.str());
 }
 
-/// Runs the steps that are out of date, one to a core. Returns whether all succeeded.
-bool compile_changed(const std::vector<BuildStep>& steps, const Program& program) {
+enum class Compiled { Yes, No, NeedsRelocatableCode };
+
+/// Runs the steps that are out of date, one to a core.
+Compiled compile_changed(const std::vector<BuildStep>& steps, const Program& program) {
   StatusLine status;
   std::deque<std::future<Outcome>> running;
   std::vector<Outcome> outcomes;
@@ -109,9 +111,15 @@ bool compile_changed(const std::vector<BuildStep>& steps, const Program& program
 
   status.show("");
   for (const Outcome& outcome : outcomes) {
+    // nvcc says this of a kernel that launches another.
+    if (!needs_relocatable_code(program) && contains(outcome.output, "separate compilation mode")) {
+      return Compiled::NeedsRelocatableCode;
+    }
+  }
+  for (const Outcome& outcome : outcomes) {
     if (!outcome.output.empty()) tell(trim(outcome.output));
   }
-  return std::ranges::all_of(outcomes, &Outcome::succeeded);
+  return std::ranges::all_of(outcomes, &Outcome::succeeded) ? Compiled::Yes : Compiled::No;
 }
 
 void link_if_changed(const BuildStep& step, const Program& program) {
@@ -132,6 +140,10 @@ void link_if_changed(const BuildStep& step, const Program& program) {
 fs::path build_program(const BuildTree& build, const Program& program, const Target& target) {
   const fs::path folder = folder_for(build, program, target);
   const FileLock lock(folder / "lock");
+  const fs::path relocatable_mark = folder / "needs-relocatable-code";
+  Program relocatable = program;
+  relocatable.relocatable = true;
+  if (fs::exists(relocatable_mark)) return build_program(build, relocatable, target);
 
   std::vector<BuildStep> steps;
   std::vector<fs::path> objects;
@@ -155,7 +167,12 @@ fs::path build_program(const BuildTree& build, const Program& program, const Tar
     steps.push_back({command, object, {source, build.nvcc()}, dependencies});
     objects.push_back(object);
   }
-  if (!compile_changed(steps, program)) {
+  const Compiled compiled = compile_changed(steps, program);
+  if (compiled == Compiled::NeedsRelocatableCode) {
+    write_file(relocatable_mark, "");
+    return build_program(build, relocatable, target);
+  }
+  if (compiled == Compiled::No) {
     throw Error(fmt::format("{} did not compile.{}", program.name, lookalikes), kExitFailed);
   }
 

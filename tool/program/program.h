@@ -15,6 +15,7 @@ struct Program {
   std::vector<fs::path> include_folders;
   std::vector<std::string> definitions;  ///< NAME or NAME=VALUE.
   bool debug = false;                    ///< Leaves kernels unoptimised.
+  bool relocatable = false;              ///< Even if it is a single file.
   bool demonstration = false;            ///< A lab's, which may time the CPU.
 };
 

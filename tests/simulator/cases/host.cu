@@ -190,6 +190,31 @@ CORRECT(polling_counts_as_waiting) {
   cudaFreeHost(host);
 }
 
+__global__ void answer_and_signal(int* answer, volatile int* ready) {
+  *answer = 42;
+  __threadfence_system();
+  *ready = 1;
+}
+
+CORRECT(host_polls_a_flag_in_mapped_memory) {
+  int* host = pinned<int>(2);
+  volatile int* ready = host + 1;
+  *ready = 0;
+  answer_and_signal<<<1, 1>>>(host, ready);
+  while (*ready == 0) {
+  }
+  REQUIRE(*static_cast<volatile int*>(host) == 42);
+  cudaFreeHost(host);
+}
+
+CORRECT(many_short_lived_streams) {
+  Array<int> one(1, 1), sum(1, 0);
+  for (int i = 0; i < 500; ++i) {
+    add<<<1, 1, 0, Stream()>>>(one, sum);
+    REQUIRE(sum.at(0) == i + 1);
+  }
+}
+
 CORRECT(pageable_upload_is_read_at_once) {
   Array<int> device(1);
   int value = 1;
