@@ -38,6 +38,7 @@ bool is_allocation(const Buffer& buffer);
 std::vector<Finding> check_leaks(DeviceMemory& memory);
 
 // Why host code faulted at `address`, if it is one that the simulator handed out.
-std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address, const CallStack& stack);
+std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address,
+                                          const CallStack& stack);
 
 }  // namespace cudalabs::sim

@@ -84,7 +84,8 @@ std::vector<Finding> check_leaks(DeviceMemory& memory) {
   return findings;
 }
 
-std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address, const CallStack& stack) {
+std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address,
+                                          const CallStack& stack) {
   const Buffer* buffer = memory.nearest(address);
   if (buffer == nullptr) return std::nullopt;
   Finding finding{.kind = Kind::DevicePointerOnHost};
@@ -95,7 +96,8 @@ std::optional<Finding> explain_host_fault(DeviceMemory& memory, Address address,
   // The first thing that free() does is to read a size just before the pointer.
   if (address == buffer->address - sizeof(std::size_t) && stack.starts_outside_program()) {
     finding.kind = Kind::BadFree;
-    finding.message = buffer_name(*buffer) + " is given to free or delete, which are for the host's own memory";
+    finding.message =
+        buffer_name(*buffer) + " is given to free or delete, which are for the host's own memory";
     advice = text("Use ", free_call_for(*buffer), ".");
   } else if (!buffer->is_host_visible()) {
     finding.message += ", which is in the GPU's memory";

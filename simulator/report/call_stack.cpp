@@ -38,6 +38,8 @@ SourceLine CallStack::user_line() const {
   return {};
 }
 
-bool CallStack::starts_outside_program() const { return host_lines(std::span(addresses_).first(1)).empty(); }
+bool CallStack::starts_outside_program() const {
+  return host_lines(std::span(addresses_).first(1)).empty();
+}
 
 }  // namespace cudalabs::sim

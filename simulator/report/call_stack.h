@@ -30,7 +30,6 @@ class CallStack {
   static constexpr int kMaxDepth = 32;
 
   static CallStack unwind(bool from_signal);
-  
 
   std::array<std::uintptr_t, kMaxDepth> addresses_{};
   int depth_ = 0;
