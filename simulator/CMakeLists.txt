@@ -18,7 +18,6 @@ target_link_libraries(simulator_internals INTERFACE cudalabs_warnings)
 target_compile_options(simulator_internals INTERFACE
   -ffp-contract=off  # a multiply and an add must round twice unless the PTX fuses them
   -fno-math-errno
-  $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>  # a row is too short for memcpy
   -fno-semantic-interposition
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # wrong about designated initialisers
 

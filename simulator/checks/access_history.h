@@ -72,7 +72,9 @@ struct RecordPair {
   static int distance(Record old, Record record, Viewpoint view) {
     const std::uint32_t apart = old.thread() ^ record.thread();
     const int in_block = old.time() < view.last_barrier ? 0 : (apart != 0) + (apart >= kWarpSize);
-    return (old.time() != 0) & (old.time() < view.own_block_from) ? 3 : in_block;
+    const Time time = old.time();
+    const bool is_other_blocks = (time != 0) & (time < view.own_block_from);
+    return is_other_blocks ? 3 : in_block;
   }
 
   Record latest;

@@ -65,17 +65,13 @@ struct Step {
   // Writes the lanes in `which`, and leaves the others as they are.
   template <typename Bits>
   void set_row(Register to, Row<Bits>& values, LaneMask which) {
-    // A store of bytes could change `registers` itself, for all the compiler knows.
-    std::byte* const row = registers + to.offset;
     if (which != kAllLanes) {
       for (int lane = 0; lane < kWarpSize; ++lane) {
         const Bits old = get<Bits>(to, lane);
         values[lane] = (which & kLaneBits[lane]) != 0 ? values[lane] : old;
       }
     }
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      std::memcpy(row + lane * sizeof(Bits), &values[lane], sizeof(Bits));
-    }
+    std::memcpy(registers + to.offset, values.data(), sizeof values);
   }
 
   [[nodiscard]] LaneMask predicate(Register from) const { return get<LaneMask>(from, 0); }
