@@ -3,9 +3,10 @@
 namespace cudalabs::sim {
 namespace {
 
-// Reads set aside may take about as much memory as their cells would, and at least this many fit.
-constexpr std::uint64_t kMinReadsSetAside = 1 << 16;
-constexpr std::uint64_t kBufferBytesPerReadSetAside = 32;
+// What is set aside may take about as much memory as its cells would, and at least this many runs
+// fit.
+constexpr std::uint64_t kMinSetAside = 1 << 16;
+constexpr std::uint64_t kBufferBytesPerRun = 32;
 
 // Gives `cells` the new size, each old cell becoming several. Returns the bytes added.
 template <typename Cell>
@@ -41,35 +42,64 @@ HistoryPage& AccessHistory::page_for(Address address, int bytes, AccessKind kind
   return page;
 }
 
-void AccessHistory::set_read_aside(const Access& access, Record first_thread, Viewpoint view) {
-  set_aside_.push_back(
-      {access.pattern, access.address(), first_thread, view, access.op.memory.bytes});
-  if (set_aside_.size() >
-      std::max(kMinReadsSetAside, access.buffer.size / kBufferBytesPerReadSetAside)) {
-    enter_reads_set_aside();
-  }
+bool AccessHistory::fills_in_order(const Access& store) const {
+  const bool has_only_such_stores =
+      pages_.empty() && (set_aside_.empty() || set_aside_.back().kind == AccessKind::Store);
+  return has_only_such_stores && store.pattern->is_consecutive && store.first_byte() >= filled_to_;
 }
 
-void AccessHistory::enter_reads_set_aside() {
-  for (const WarpRead& read : set_aside_) {
-    const Pattern& pattern = *read.pattern;
-    for_each_page(
-        *this, read.address, pattern, read.bytes, AccessKind::Load,
-        [&](HistoryPage& page, LaneMask lanes) {
-          const std::size_t cells = page.cells_for(read.bytes);
-          if (pattern.is_consecutive && cells == 1 && lanes == pattern.lanes) {
-            RecordPair::add_row(
-                std::span(page.reads).subspan(page.cell_of(read.address), lane_count(lanes)),
-                read.first_thread.plus_lanes(first_lane(lanes)), read.view);
-            return;
-          }
-          for (const int lane : EachLane(lanes)) {
-            RecordPair* first = &page.reads[page.cell_of(read.address + pattern.delta[lane])];
-            for (RecordPair& pair : std::span(first, cells)) {
-              pair.add(read.first_thread.plus_lanes(lane), read.view);
-            }
-          }
-        });
+bool AccessHistory::extend_last_run(const Access& access, Record first_thread) {
+  if (set_aside_.empty()) return false;
+  WarpRun& run = set_aside_.back();
+  if (run.pattern != access.pattern ||
+      run.first_thread.plus_lanes(run.warps * kWarpSize) != first_thread)
+    return false;
+  if (run.warps == 1) run.step = static_cast<std::int64_t>(access.address() - run.address);
+  if (run.address + run.warps * run.step != access.address()) return false;
+  ++run.warps;
+  return true;
+}
+
+void AccessHistory::set_aside(const Access& access, Record first_thread, Viewpoint view) {
+  const MemoryDetails& memory = access.op.memory;
+  if (memory.kind == AccessKind::Store) filled_to_ = access.first_byte() + access.span();
+  if (extend_last_run(access, first_thread)) return;
+  set_aside_.push_back(
+      {access.pattern, access.address(), first_thread, view, 0, 1, memory.bytes, memory.kind});
+  if (set_aside_.size() > std::max(kMinSetAside, access.buffer.size / kBufferBytesPerRun))
+    enter_all_set_aside();
+}
+
+void AccessHistory::enter(const WarpRun& run, Address address, Record first_thread) {
+  const Pattern& pattern = *run.pattern;
+  for_each_page(*this, address, pattern, run.bytes, run.kind,
+                [&](HistoryPage& page, LaneMask lanes) {
+                  const std::size_t cells = page.cells_for(run.bytes);
+                  if (run.kind == AccessKind::Load && pattern.is_consecutive && cells == 1 &&
+                      lanes == pattern.lanes) {
+                    RecordPair::add_row(
+                        std::span(page.reads).subspan(page.cell_of(address), lane_count(lanes)),
+                        first_thread.plus_lanes(first_lane(lanes)), run.view);
+                    return;
+                  }
+                  for (const int lane : EachLane(lanes)) {
+                    const std::size_t first = page.cell_of(address + pattern.delta[lane]);
+                    for (std::size_t cell = first; cell < first + cells; ++cell) {
+                      if (run.kind == AccessKind::Load) {
+                        page.reads[cell].add(first_thread.plus_lanes(lane), run.view);
+                      } else {
+                        page.writes[cell] = first_thread.plus_lanes(lane);
+                      }
+                    }
+                  }
+                });
+}
+
+void AccessHistory::enter_all_set_aside() {
+  for (const WarpRun& run : set_aside_) {
+    for (int warp = 0; warp < run.warps; ++warp) {
+      enter(run, run.address + warp * run.step, run.first_thread.plus_lanes(warp * kWarpSize));
+    }
   }
   set_aside_.clear();
 }

@@ -40,6 +40,8 @@ class Record {
   [[nodiscard]] bool in_library() const { return (bits_ >> 10 & 1) != 0; }
   [[nodiscard]] std::uint32_t thread() const { return bits_ & 1023; }
 
+  bool operator==(const Record&) const = default;
+
  private:
   explicit Record(std::uint64_t bits) : bits_(bits) {}
 
@@ -107,30 +109,40 @@ class AccessHistory {
   // The page, made ready for an access of this size and kind.
   HistoryPage& page_for(Address address, int bytes, AccessKind kind);
 
-  // Most reads are of memory that nothing is writing, and cannot race unless that changes. They are
-  // set aside, a whole warp at a time, and entered cell by cell only if a write does come.
-  void set_read_aside(const Access& access, Record first_thread, Viewpoint view);
-  void enter_reads_set_aside();
-  void drop_reads_set_aside_before(Time time) {
+  // Most accesses cannot race with anything so far: they read what nothing is writing, or fill an
+  // output in order. They are set aside, whole warps at a time, and entered cell by cell only if
+  // something comes that could race with them.
+  void set_aside(const Access& access, Record first_thread, Viewpoint view);
+  [[nodiscard]] bool fills_in_order(const Access& store) const;
+  void enter_all_set_aside();
+  void drop_set_aside_before(Time time) {
     if (!set_aside_.empty() && set_aside_.back().first_thread.time() < time) set_aside_.clear();
   }
 
   Time last_write = 0;
 
  private:
-  struct WarpRead {
+  // The same access by neighbouring warps, each `step` bytes after the one before.
+  struct WarpRun {
     std::shared_ptr<const Pattern> pattern;
     Address address;
     Record first_thread;
     Viewpoint view;
-    int bytes;
+    std::int64_t step;
+    int warps;
+    std::uint8_t bytes;
+    AccessKind kind;
   };
+
+  bool extend_last_run(const Access& access, Record first_thread);
+  void enter(const WarpRun& run, Address address, Record first_thread);
 
   std::uint64_t& bytes_in_use_;
   std::unordered_map<std::uint64_t, HistoryPage> pages_;
   std::uint64_t latest_number_ = UINT64_MAX;
   HistoryPage* latest_page_ = nullptr;
-  std::vector<WarpRead> set_aside_;
+  std::vector<WarpRun> set_aside_;
+  std::uint64_t filled_to_ = 0;  // the end of the stores that are set aside
 };
 
 // Calls visit(page, lanes) for each page that the pattern's lanes fall in.

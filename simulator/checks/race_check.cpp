@@ -114,15 +114,17 @@ void RaceCheck::check_and_enter(const Current& current, AccessHistory& history) 
   const Access& access = current.access;
   const MemoryDetails& memory = access.op.memory;
   const Time settled_before = access.buffer.is_shared() ? current.view.last_barrier : 1;
-  history.drop_reads_set_aside_before(settled_before);
-  if (memory.kind == AccessKind::Load && history.last_write < settled_before) {
-    history.set_read_aside(access, current.first_thread, current.view);
+  history.drop_set_aside_before(settled_before);
+  const bool cannot_race_yet = memory.kind == AccessKind::Load ? history.last_write < settled_before
+                                                               : memory.kind == AccessKind::Store &&
+                                                                     !access.buffer.is_shared() &&
+                                                                     history.fills_in_order(access);
+  if (memory.kind != AccessKind::Load) history.last_write = order_.now();
+  if (cannot_race_yet) {
+    history.set_aside(access, current.first_thread, current.view);
     return;
   }
-  if (memory.kind != AccessKind::Load) {
-    history.enter_reads_set_aside();
-    history.last_write = order_.now();
-  }
+  history.enter_all_set_aside();
   access.step.grid->add_work(kCellByCellCost);
   for_each_page(
       history, access.address(), *access.pattern, memory.bytes, memory.kind,

@@ -27,7 +27,7 @@ Statement random_access(Dice& dice, bool is_shared) {
   access.bytes = access.kind == AccessKind::Atomic ? 4 : 2 << dice.below(3);
   access.offset = dice.below(16) / access.bytes * access.bytes;
   if (dice.below(4) == 0) {
-    access.count = 32;
+    access.count = access.first == 0 ? 64 : 32;  // two warps can make one run
     access.stride = access.kind == AccessKind::Store || dice.below(2) == 0 ? access.bytes : 0;
   }
   return access;

@@ -12,7 +12,7 @@ namespace cudalabs::sim::testing {
 inline constexpr int kBlocks = 2;
 inline constexpr int kBlockThreads = 64;
 inline constexpr int kThreads = kBlocks * kBlockThreads;
-inline constexpr int kDataBytes = 512;
+inline constexpr int kDataBytes = 1024;
 
 // One source line, which every thread passes in turn. Statement n is line n + 1.
 struct Statement {
