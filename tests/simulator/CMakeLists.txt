@@ -45,6 +45,13 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+find_path(curand_folder curand_kernel.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
+if(curand_folder)
+  set_source_files_properties(cases/libraries.cu PROPERTIES COMPILE_DEFINITIONS CUDALABS_HAS_CURAND)
+else()
+  message(STATUS "This toolkit has no cuRAND, so the simulator is not tested with it")
+endif()
+
 add_library(linked_objects OBJECT process/linked/main.cu process/linked/library.cu)
 target_compile_options(linked_objects PRIVATE ${CUDALABS_NVCC_FLAGS} -rdc=true)
 add_custom_command(OUTPUT registration.cpp DEPENDS $<TARGET_OBJECTS:linked_objects> VERBATIM

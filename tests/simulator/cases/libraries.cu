@@ -2,7 +2,6 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
-#include <curand_kernel.h>
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
@@ -113,6 +112,9 @@ CORRECT(cooperative_groups_in_a_block) {
   REQUIRE(out.at(0) == 64'028 && out.at(41) == 3'064'348);
 }
 
+#ifdef CUDALABS_HAS_CURAND
+#include <curand_kernel.h>
+
 template <typename State>
 __global__ void mean_square_of_normals(float* out) {
   State state;
@@ -130,3 +132,4 @@ CORRECT(curand_device_api) {
   // Five standard deviations.
   REQUIRE(std::abs(out.at(0) - 1) < 0.09 && std::abs(out.at(1) - 1) < 0.09);
 }
+#endif
