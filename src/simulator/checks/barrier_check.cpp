@@ -1,10 +1,15 @@
 #include "checks/barrier_check.h"
 
 #include "checks/wording.h"
+#include "machine/control_flow.h"
 #include "report/text.h"
 
 namespace cudalabs::sim {
 namespace {
+
+constexpr const char* kMoveTheBarrier =
+    "All the threads of a block must reach the same __syncthreads(). Move it out of the branch or "
+    "loop that only some of them take.";
 
 const Site& site_of(const Strand& strand) { return strand.frame->user_site(*strand.op); }
 
@@ -36,7 +41,9 @@ void BarrierCheck::block_started(const Block& block) {
 void BarrierCheck::threads_exited(const Warp& warp, const Strand& strand) {
   // Every return shares the kernel's last instruction. The branch that led there has the line.
   const Op& op = strand.last_fork != nullptr ? *strand.last_fork : *strand.op;
-  exits_[warp.block->slot].push_back({&warp, strand.lanes, &strand.frame->user_site(op)});
+  const Op* last_work = strand.frame->caller == nullptr ? strand.last_work : nullptr;
+  exits_[warp.block->slot].push_back(
+      {&warp, strand.lanes, &strand.frame->user_site(op), last_work});
 }
 
 void BarrierCheck::barrier_released(const Block& block, const Barrier& barrier) {
@@ -70,14 +77,45 @@ void BarrierCheck::report_apart(const Barrier::Arrival& one, const Barrier::Arri
       text(first_thread(grid_, *other.warp, other.strand.lanes), " waits at this barrier while ",
            elsewhere, " waits at another", outcome);
   entry->finding.notes.push_back({site_of(one.strand).line, elsewhere + " waits here"});
-  entry->advice =
-      "All the threads of a block must reach the same __syncthreads(). Move it out of the branch "
-      "or loop that only some of them take.";
+  entry->advice = kMoveTheBarrier;
+}
+
+// Threads that skip a barrier go on to code that follows it. Those that return early never do.
+bool BarrierCheck::has_run_past(const Exit& exit, const Strand& waiting) {
+  // The compiler may merge the last steps of an early return with the kernel's own.
+  if (exit.last_work == nullptr || exit.last_work->site->line.approximate) return false;
+  const Op* barrier = waiting.op;
+  for (const Frame* frame = waiting.frame; frame->caller != nullptr; frame = frame->caller) {
+    barrier = frame->call;
+  }
+  const auto [known, is_new] = is_past_.try_emplace({barrier, exit.last_work});
+  if (is_new) {
+    const Routine& kernel = grid_.program().kernel();
+    known->second =
+        leads_to(kernel, *barrier, *exit.last_work) && !leads_to(kernel, *exit.last_work, *barrier);
+  }
+  return known->second;
+}
+
+void BarrierCheck::report_skip(const Exit& exit, const Barrier::Arrival& waiting) {
+  const Site& later = *exit.last_work->site;
+  auto* entry = findings_.add(Kind::BarrierDivergence, site_of(waiting.strand), *exit.warp,
+                              exit.lanes, &later);
+  if (entry == nullptr) return;
+  entry->finding.message = text(
+      first_thread(grid_, *exit.warp, exit.lanes), " skips this barrier and runs past it, while ",
+      first_thread(grid_, *waiting.warp, waiting.strand.lanes), " waits at it");
+  if (later.line.line != 0) entry->finding.notes.push_back({later.line, "it goes on to here"});
+  entry->advice = kMoveTheBarrier;
 }
 
 void BarrierCheck::report_early_exits(const Block& block, const Barrier::Arrival& waiting) {
   for (const Exit& exit : exits_[block.slot]) {
     if (waiting.strand.frame->in_library(*waiting.strand.op) && exit.site->in_library) continue;
+    if (has_run_past(exit, waiting.strand)) {
+      report_skip(exit, waiting);
+      continue;
+    }
     auto* entry =
         findings_.add(Kind::BarrierDivergence, site_of(waiting.strand), *exit.warp, exit.lanes);
     if (entry == nullptr) continue;

@@ -1,7 +1,7 @@
-// Finds threads that wait at different barriers, leave before one, or wait for ever.
+// Finds threads that wait at different barriers, skip one, leave before one, or wait for ever.
 #pragma once
 
-#include <optional>
+#include <map>
 #include <vector>
 
 #include "checks/launch_findings.h"
@@ -23,15 +23,19 @@ class BarrierCheck : public Observer {
     const Warp* warp;
     LaneMask lanes;
     const Site* site;
+    const Op* last_work;  // in the kernel itself, or null
   };
 
   void report_apart(const Barrier::Arrival& one, const Barrier::Arrival& other,
                     std::string_view outcome);
+  bool has_run_past(const Exit& exit, const Strand& waiting);
+  void report_skip(const Exit& exit, const Barrier::Arrival& waiting);
   void report_early_exits(const Block& block, const Barrier::Arrival& waiting);
 
   const Grid& grid_;
   LaunchFindings& findings_;
   std::vector<std::vector<Exit>> exits_;  // since the last barrier, by Block::slot
+  std::map<std::pair<const Op*, const Op*>, bool> is_past_;  // by barrier and op
 };
 
 }  // namespace cudalabs::sim

@@ -98,4 +98,18 @@ std::vector<BasicBlock> find_basic_blocks(const Routine& routine) {
   return blocks;
 }
 
+bool leads_to(const Routine& routine, const Op& from, const Op& to) {
+  std::vector<bool> seen(routine.ops.size());
+  std::vector<std::uint32_t> pending = next_ops(routine, &from - routine.ops.data());
+  while (!pending.empty()) {
+    const std::uint32_t at = pending.back();
+    pending.pop_back();
+    if (&routine.ops[at] == &to) return true;
+    if (seen[at]) continue;
+    seen[at] = true;
+    std::ranges::copy(next_ops(routine, at), std::back_inserter(pending));
+  }
+  return false;
+}
+
 }  // namespace cudalabs::sim

@@ -22,4 +22,7 @@ struct BasicBlock {
 
 std::vector<BasicBlock> find_basic_blocks(const Routine& routine);
 
+// Whether some path through the routine leads from one op to the other.
+bool leads_to(const Routine& routine, const Op& from, const Op& to);
+
 }  // namespace cudalabs::sim

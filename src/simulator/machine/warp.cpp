@@ -123,7 +123,7 @@ void run_strand(Grid& grid, Warp& warp, Strand strand) {
 
     if (op->flow == Flow::Next) {
       if (step.lanes != 0) op->run(*op, step);
-      ++op;
+      strand.last_work = op++;
     } else if (op->flow == Flow::Branch) {
       op = take_branch(*op, step, strand);
       if (op == nullptr) return;

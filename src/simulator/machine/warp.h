@@ -25,6 +25,7 @@ struct Strand {
   LaneMask lanes = 0;
   State state = State::Ready;
   const Op* last_fork = nullptr;  // the latest branch that had a condition
+  const Op* last_work = nullptr;  // the latest op in this frame that did more than steer
 };
 
 struct Warp {

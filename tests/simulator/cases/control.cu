@@ -42,6 +42,55 @@ CASE(early_return_is_a_warning, "barrier-divergence warning", "thread 40 of bloc
   REQUIRE(out.at(79) == 1);
 }
 
+__global__ void sum_with_barrier_in_branch(int* total) {
+  __shared__ int sums[64];
+  sums[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  for (int half = 32; half > 0; half /= 2) {
+    if (threadIdx.x < half) {
+      sums[threadIdx.x] += sums[threadIdx.x + half];
+      __syncthreads();  // <- barrier_skipped_in_a_branch
+    }
+  }
+  if (threadIdx.x == 0) *total = sums[0];
+}
+
+CASE(barrier_skipped_in_a_branch, "barrier-divergence", "skips this barrier and runs past it") {
+  Array<int> total(1);
+  sum_with_barrier_in_branch<<<1, 64>>>(total);
+}
+
+__global__ void leave_loop_at_different_times(const int* values, int n, int* sums) {
+  int sum = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
+    sum += values[i];
+    __syncthreads();  // <- barrier_skipped_in_a_loop
+  }
+  sums[threadIdx.x] = sum;
+}
+
+CASE(barrier_skipped_in_a_loop, "barrier-divergence", "skips this barrier and runs past it") {
+  Array<int> values(100, 1);
+  Array<int> sums(64);
+  leave_loop_at_different_times<<<1, 64>>>(values, 100, sums);
+}
+
+__global__ void store_and_leave_early(int* out, int n) {
+  __shared__ int values[64];
+  if (threadIdx.x >= n) {
+    out[threadIdx.x] = 0;
+    return;
+  }
+  values[threadIdx.x] = threadIdx.x;
+  __syncthreads();  // <- work_before_an_early_return
+  out[threadIdx.x] = values[n - 1 - threadIdx.x];
+}
+
+CASE(work_before_an_early_return, "barrier-divergence warning", "ends without") {
+  Array<int> out(64);
+  store_and_leave_early<<<1, 64>>>(out, 40);
+}
+
 __global__ void shuffle_in_a_branch(int* values) {
   int value = values[threadIdx.x];
   if (threadIdx.x < 16)
