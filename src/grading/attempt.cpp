@@ -83,6 +83,7 @@ class Grading {
       return verdict_without_checks(lab_, Status::Failed, "FAILED to compile", messages);
     }
 
+    weaken_main(bench_, work_.path() / "answer.o");  // The learner may have tests of their own.
     Verdict verdict = link_and_judge();
     verdict.details = with_short_paths(verdict.details);
     for (CheckVerdict& check : verdict.checks) {

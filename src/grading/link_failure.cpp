@@ -23,13 +23,6 @@ bool is_cuda_function(std::string_view name) {
 
 Verdict explain_link_failure(const Workbench& bench, const Lab& lab, const Arguments& inputs,
                              const fs::path& folder, const std::string& log) {
-  if (list_symbols(bench, {"--defined-only", "--extern-only"}, {inputs.front()}, folder)
-          .contains("main")) {
-    return verdict_without_checks(
-        lab, Status::Failed, "FAILED to link: your file has a main()",
-        "The grader brings its own. Put yours in another file and run it with `scripts/lab run`.");
-  }
-
   const LinkDiagnosis diagnosis = diagnose_link(bench, inputs, folder);
   const std::string missing = join({diagnosis.undefined.begin(), diagnosis.undefined.end()}, "\n");
   const bool calls_cuda = std::ranges::any_of(diagnosis.undefined, is_cuda_function);

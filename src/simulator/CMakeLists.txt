@@ -63,7 +63,8 @@ function(add_simulator library)
   add_simulator_part(execution FILES
     machine/access.cpp machine/barriers.cpp machine/buffer.cpp machine/byte_set.cpp
     machine/collectives.cpp machine/step.cpp machine/warp.cpp checks/access_history.cpp
-    checks/counting.cpp checks/race_check.cpp checks/thread_order.cpp checks/unwritten_memory.cpp)
+    checks/counting.cpp checks/race_check.cpp checks/thread_order.cpp checks/unwritten_memory.cpp
+    checks/work_spread.cpp)
   add_simulator_part(machine FILES machine/*.cpp machine/instructions/*.cpp OPTIONS -O1)
   add_simulator_part(checks FILES checks/*.cpp OPTIONS -O1)
   add_simulator_part(runtime FILES runtime/*.cpp runtime/api/*.cpp OPTIONS -Og)

@@ -13,7 +13,7 @@ set_target_properties(grading_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_
 include(GoogleTest)
 gtest_discover_tests(grading_tests TEST_PREFIX grading. DISCOVERY_TIMEOUT 60)
 
-foreach(kind wrong unsupported)
+foreach(kind right wrong unsupported)
   add_answer_tests(grading 04_vector_add ${kind} "${CMAKE_CURRENT_SOURCE_DIR}/${kind}")
 endforeach()
 set_tests_properties(grading.host_hang grading.host_sleep PROPERTIES

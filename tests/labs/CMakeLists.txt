@@ -36,7 +36,7 @@ foreach(lab IN LISTS labs)
   add_answer_test(${lab}.solution ${lab} right "${lab_solution}")
   add_lab_test(${lab}.demonstration check_demonstration ${lab})
   add_answer_test(${lab}.skeleton ${lab} skeleton "${lab_skeleton}")
-  foreach(kind right wrong)
+  foreach(kind right wrong shortcut)
     add_answer_tests(${lab}.${kind} ${lab} ${kind} "${lab_tests_dir}/${kind}")
   endforeach()
   # The solutions go first. They fill the cache, for which other tests would have to wait.

@@ -55,6 +55,16 @@ Arguments library_inputs(const std::vector<fs::path>& files) {
   return inputs;
 }
 
+void weaken_main(const Workbench& bench, const fs::path& object) {
+  // The result is a new file, so that the cache's copy stays as it is.
+  const fs::path weakened = object.parent_path() / "weakened.o";
+  const Arguments command = {"objcopy", "--weaken-symbol=main", object.filename(),
+                             weakened.filename()};
+  const Outcome outcome = run_build_tool(bench, command, object.parent_path());
+  if (!outcome.succeeded()) throw Error("objcopy, from binutils, failed:\n" + trim(outcome.output));
+  fs::rename(weakened, object);
+}
+
 Outcome link_program(const Workbench& bench, const Arguments& inputs, const fs::path& program) {
   Arguments command = {bench.toolchain.cxx, "-o", program.filename()};
   append(command, bench.toolchain.cxx_flags);

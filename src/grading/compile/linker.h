@@ -21,6 +21,9 @@ Arguments gpu_runtime(const Toolchain& toolchain);
 /// What links these libraries, so that the program finds the shared ones again when it runs.
 Arguments library_inputs(const std::vector<fs::path>& files);
 
+/// Lets another object's main() win over one in `object`, which is in a WorkFolder.
+void weaken_main(const Workbench& bench, const fs::path& object);
+
 /// Links `inputs` into `program`, which is in a WorkFolder.
 Outcome link_program(const Workbench& bench, const Arguments& inputs, const fs::path& program);
 

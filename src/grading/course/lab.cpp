@@ -68,6 +68,7 @@ Lab read_lab(const Checkout& checkout, const std::string& folder_name) {
     throw Error(display_path(file) + " must hold JSON that gives \"points\" as a whole number.");
   }
   if (!json["title"].string().empty()) lab.title = json["title"].string();
+  lab.idea = json["idea"].string();
   lab.points = static_cast<int>(json["points"].number());
   lab.needs_gpu = json["needs_gpu"].is_true();
   lab.libraries = names_in(json["libraries"]);

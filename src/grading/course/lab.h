@@ -13,6 +13,7 @@ struct Lab {
   std::string number;  ///< "04"
   std::string name;    ///< "vector_add"
   std::string title;
+  std::string idea;  ///< The point of the lab, in a sentence.
   int points = 0;
   fs::path folder;    ///< labs/04_vector_add
   fs::path source;    ///< The file that the learner edits.

@@ -14,8 +14,8 @@ add_library(grading_support STATIC ${sources})
 set_target_properties(grading_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(../judge/event.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# These are objects rather than archives so that the linker must take them. It then refuses a
-# main() in the learner's file, instead of quietly using it in place of the grader's.
+# These are objects rather than archives so that the linker must take them. It then
+# prefers the grader's main() to one in the learner's file.
 add_library(grading_main OBJECT grader_main.cpp)
 add_library(grading_on_simulator OBJECT simulator_backend.cpp)
 add_library(grading_on_gpu OBJECT gpu_backend.cpp)

@@ -35,6 +35,16 @@ void fail(const Pieces&... pieces) {
   fail_with(concat(pieces...));
 }
 
+/// Fails the check because the answer dodges what the lab teaches, however right its results are.
+/// The lab then earns at most half of its points. Say what was seen, and name the idea.
+void miss_point_with(const std::string& explanation);
+
+/// miss_point_with() the pieces, joined.
+template <typename... Pieces>
+void miss_point(const Pieces&... pieces) {
+  miss_point_with(concat(pieces...));
+}
+
 /// Whether the running check has failed already.
 bool has_failed();
 

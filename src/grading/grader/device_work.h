@@ -16,7 +16,8 @@ constexpr std::size_t kSectorBytes = 32;
 inline void expect_kernels_read(const LaunchLog& log, std::size_t input_bytes) {
   if (simulator() == nullptr || has_failed()) return;
   if (log.counters().global_load_sectors * kSectorBytes < input_bytes) {
-    fail("The result is right, but no kernel read all of the input. The GPU must do the work.");
+    miss_point(
+        "The result is right, but no kernel read all of the input. The GPU must do the work.");
   }
 }
 

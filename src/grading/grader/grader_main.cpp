@@ -86,6 +86,11 @@ bool is_missing_library(const std::string& name) {
   return concat(";", missing, ";").find(concat(";", name, ";")) != std::string::npos;
 }
 
+void miss_point_with(const std::string& explanation) {
+  send(Event::Type::MissedPoint);
+  fail_with(explanation);
+}
+
 void now_trying(const std::string& input) { send(Event::Type::Trying, input); }
 void fail_with(const std::string& explanation) { ADD_FAILURE() << explanation; }
 bool has_failed() { return testing::Test::HasFailure(); }

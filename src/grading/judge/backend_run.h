@@ -31,8 +31,9 @@ struct BackendRun {
   std::string unusable;               ///< Why the back end did not work, if it did not.
   std::string unsupported;            ///< What the simulator lacks, if it met any such thing.
   std::string early_failure;          ///< How the learner's code failed before main(), if it did.
-  bool hung = false;                  ///< A check never ended, so the rest were not run.
-  bool cut_short = false;             ///< A check ran out of time, or was killed by the system.
+  bool missed_point = false;
+  bool hung = false;       ///< A check never ended, so the rest were not run.
+  bool cut_short = false;  ///< A check ran out of time, or was killed by the system.
 
   [[nodiscard]] std::size_t count(CheckStatus status) const {
     const auto matches = [status](const CheckResult& check) { return check.status == status; };

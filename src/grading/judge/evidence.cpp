@@ -150,6 +150,11 @@ std::string describe_checks(const Evidence& evidence) {
   return text;
 }
 
+std::string describe_missed_point(const Lab& lab) {
+  return "\nThis answer misses the point of the lab, so it earns at most half of the points.\n" +
+         indented(lab.idea);
+}
+
 /// The headline and the details.
 std::pair<std::string, std::string> words_for(const Evidence& evidence) {
   const BackendRun& scored = scored_run(evidence);
@@ -184,7 +189,12 @@ Verdict weigh_evidence(const Lab& lab, const Evidence& evidence) {
   verdict.passed = static_cast<int>(scored.count(CheckStatus::Passed));
   verdict.total = lacks_its_gpu(evidence) ? 0 : static_cast<int>(scored.checks.size());
   if (verdict.total > 0 && verdict.is_grade()) {
-    const long hundredths = 100L * lab.points * verdict.passed / verdict.total;
+    long hundredths = 100L * lab.points * verdict.passed / verdict.total;
+    if (scored.missed_point) {
+      hundredths = std::min(hundredths, 100L * lab.points / 2);
+      verdict.missed_point = true;
+      verdict.details += describe_missed_point(lab);
+    }
     verdict.score = static_cast<double>(hundredths) / 100;
   }
   verdict.cut_short = scored.cut_short;

@@ -118,6 +118,7 @@ class ProgramBuilder {
   }
 
   void link() const {
+    if (program_.spare_main) weaken_main(bench_, work_.path() / objects_.at(*program_.spare_main));
     Arguments inputs = objects_;
     append(inputs, target_.simulator ? inputs_for_simulator(bench_, objects_, work_.path())
                                      : inputs_for_gpu(bench_, objects_, work_.path()));
@@ -164,6 +165,7 @@ Program demonstration_of(const Lab& lab, const fs::path& answer) {
   program.optional_libraries = lab.optional_libraries;
   program.needs_gpu = lab.needs_gpu;
   program.demonstration = true;
+  program.spare_main = 0;
   return program;
 }
 

@@ -2,6 +2,7 @@
 /// Builds a CUDA program that has its own main(), such as a lab's demonstration.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Program {
   bool debug = false;              ///< Leaves kernels unoptimised.
   bool files_stand_alone = false;  ///< No kernel uses what another file defines.
   bool demonstration = false;      ///< A lab's, which may time the CPU.
+  /// The source whose main(), if it has one, gives way to another's.
+  std::optional<std::size_t> spare_main = {};
 };
 
 /// The lab's demonstration, with the answer in `answer`. @throws Error if it has none.

@@ -8,6 +8,7 @@
 #include "checks/race_check.h"
 #include "checks/undefined_values.h"
 #include "checks/warp_mask_check.h"
+#include "checks/work_spread.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -76,9 +77,10 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   RaceCheck races(grid, order, findings, runtime.memory.limit() / 2);
   UndefinedValues undefined(findings);
   Counting counting(grid);
+  WorkSpread spread;
   FootprintRecorder footprint(work.footprint);
-  for (Observer* check : std::initializer_list<Observer*>{&addresses, &barriers, &masks, &loops,
-                                                          &order, &races, &undefined, &counting}) {
+  for (Observer* check : std::initializer_list<Observer*>{
+           &addresses, &barriers, &masks, &loops, &order, &races, &undefined, &counting, &spread}) {
     grid.add_observer(*check);
   }
   if (work.wants_footprint) grid.add_observer(footprint);
@@ -103,6 +105,7 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
                 .sequence = work.sequence,
                 .printf_calls = grid.output().printf_calls};
   counting.add_totals(record);
+  spread.add_totals(record);
   runtime.journal.add(std::move(record));
   publish(runtime, findings, work);
   if (unsupported) runtime.end_as_unsupported(*unsupported);

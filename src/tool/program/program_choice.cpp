@@ -59,7 +59,12 @@ Program identify_program(const Checkout& checkout, const std::vector<std::string
   }
   const std::vector<Lab> labs = find_labs(checkout);
   if (const std::optional<Lab> lab = match_lab(labs, words.front())) {
-    if (words.size() == 1) return demonstration_of(*lab, answer_to(*lab, solution));
+    if (words.size() == 1) {
+      Program program = demonstration_of(*lab, answer_to(*lab, solution));
+      // Naming the file, and not the lab, asks for the main() that the learner may have put in it.
+      if (is_source_name(words.front())) program.spare_main = program.sources.size() - 1;
+      return program;
+    }
     // A lab's file may also be one part of a program with its own main.
     if (!is_source_name(words.front())) {
       throw Error("run takes one lab. The program's own arguments go after `--`.");

@@ -9,6 +9,7 @@
 #include "grader/compare_elements.h"
 #include "grader/device_output.h"
 #include "grader/random_data.h"
+#include "grader/spread.h"
 #include "support/device_array.h"
 #include "vector_add.h"
 
@@ -67,8 +68,9 @@ class Activity {
     } else if (has_failed()) {
       explain_wrong_sum(launches.back(), n);
     } else if (!did_the_adding(launches, n)) {
-      fail("The sums are right, but no kernel worked them all out. The GPU must add them.");
+      miss_point("The sums are right, but no kernel worked them all out. The GPU must add them.");
     }
+    expect_work_is_spread(log_, {.reads = 2 * sizeof(float) * n, .writes = sizeof(float) * n});
   }
 
  private:
@@ -117,6 +119,7 @@ class Activity {
     }
   }
 
+  LaunchLog log_;
   std::size_t earlier_launches_;
   std::size_t earlier_copies_;
 };

@@ -5,6 +5,7 @@
 //   right        passes with full points, and neither the compiler nor the simulator warns
 //   skeleton     compiles without warnings, and fails every check on every back end
 //   wrong        fails, and the verdict says what the edit expects
+//   shortcut     as wrong, and earns at most half of the points
 //   unsupported  is not graded, and the verdict says what the edit expects
 //
 // If the machine lacks a GPU or a library that the lab needs, the test is skipped.
@@ -36,8 +37,9 @@ void require_verdict_of_kind(const Verdict& verdict, const std::string& kind,
     require(std::ranges::count(verdict.gpu_checks, CheckStatus::Passed, &CheckVerdict::status) == 0,
             "no pass on the GPU");
   } else {
-    require(verdict.status == (kind == "wrong" ? Status::Failed : Status::Unsupported),
+    require(verdict.status == (kind == "unsupported" ? Status::Unsupported : Status::Failed),
             "the status of an answer that is " + kind);
+    require(kind != "shortcut" || 2 * verdict.score <= verdict.points, "at most half the points");
     require(!expectations.empty(), "an '--- expect' section with the reason for rejecting it");
     for (const std::string& expectation : expectations) {
       require(contains(verdict.text(), expectation), "to read: " + expectation);
@@ -49,7 +51,7 @@ int check_answer(const Checkout& checkout, const Lab& lab, const std::string& ki
                  const fs::path& answer, const fs::path& result) {
   Request request = request_for(checkout, lab, answer);
   // The reason for rejecting a wrong answer comes from the simulator.
-  request.use_gpu = kind != "wrong" || lab.needs_gpu;
+  request.use_gpu = (kind != "wrong" && kind != "shortcut") || lab.needs_gpu;
   EditedAnswer edited;
   if (answer.extension() == ".edit") {
     edited = apply_edit(answer, read_file(lab.solution).value());

@@ -48,6 +48,15 @@ struct LineCounters {
   std::uint64_t own_fp64_instructions = 0;
 };
 
+/// How one kind of memory traffic was divided within a launch.
+struct Spread {
+  std::uint64_t bytes = 0;
+  std::uint64_t busiest_thread = 0;  ///< In bytes, like the next.
+  std::uint64_t busiest_block = 0;
+  std::uint64_t threads = 0;  ///< How many took any part, like the next.
+  std::uint64_t warps = 0;
+};
+
 /// A kernel launch that has run.
 struct Launch {
   std::string kernel;  ///< Demangled, without parameters.
@@ -60,6 +69,9 @@ struct Launch {
   Counters counters;
   std::vector<LineCounters> lines;
   std::uint64_t printf_calls = 0;  ///< Counted per thread.
+  Spread global_reads{};
+  Spread global_writes{};  ///< Atomics too.
+  Spread shared_accesses{};
 };
 
 /// Which way a copy went, judged by its pointers.

@@ -1,0 +1,93 @@
+#include "grader/spread.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "grader/check.h"
+
+namespace grading {
+namespace {
+
+// Each is far from what a right answer gives: two blocks of one warp pass.
+constexpr double kLargestShareOfAThread = 1.0 / 8;
+constexpr double kLargestShareOfABlock = 2.0 / 3;
+constexpr std::uint64_t kFewestThreads = 64;
+constexpr double kFewestLanesInAWarp = 2;
+
+/// One direction of a job's traffic.
+struct Traffic {
+  const char* verb;
+  sim::Spread sim::Launch::*spread;
+  std::size_t needed_bytes;
+};
+
+/// Launches run one after another, so their busiest threads add up as if they were one thread.
+sim::Spread combine(std::span<const sim::Launch> launches, const Traffic& traffic) {
+  sim::Spread all;
+  for (const sim::Launch& launch : launches) {
+    const sim::Spread& one = launch.*traffic.spread;
+    all.bytes += one.bytes;
+    all.busiest_thread += one.busiest_thread;
+    all.busiest_block += one.busiest_block;
+    if (one.threads > all.threads) {
+      all.threads = one.threads;
+      all.warps = one.warps;
+    }
+  }
+  return all;
+}
+
+std::optional<std::string> find_narrow_traffic(std::span<const sim::Launch> launches,
+                                               const Traffic& traffic) {
+  if (traffic.needed_bytes < kLargeJobBytes) return std::nullopt;
+  const sim::Spread all = combine(launches, traffic);
+  const auto did = [&](std::uint64_t bytes) {
+    return concat(" did ", std::lround(100 * ratio(bytes, all.bytes)), "% of the ", traffic.verb,
+                  launches.size() > 1 ? concat(", over ", launches.size(), " launches") : "");
+  };
+
+  // Half, because a copy or a memset may rightly do a part.
+  if (2 * all.bytes < traffic.needed_bytes) {
+    return concat("kernels did only ", all.bytes, " of the ", traffic.needed_bytes, " bytes of ",
+                  traffic.verb, ". The GPU must do the work.");
+  }
+  if (ratio(all.busiest_thread, all.bytes) > kLargestShareOfAThread) {
+    return concat("one thread", did(all.busiest_thread),
+                  ".\nOne GPU thread is far slower than the CPU. A GPU is fast only when thousands "
+                  "of threads share the work.");
+  }
+  if (ratio(all.busiest_block, all.bytes) > kLargestShareOfABlock) {
+    return concat("one block", did(all.busiest_block),
+                  ".\nA block runs on one multiprocessor, and a GPU has dozens: many blocks must "
+                  "share the work.");
+  }
+  if (all.threads < kFewestThreads) {
+    return concat("only ", all.threads, " threads did all of the ", traffic.verb,
+                  ".\nA GPU is fast only when thousands of threads share the work.");
+  }
+  if (ratio(all.threads, all.warps) < kFewestLanesInAWarp) {
+    return concat(
+        "only one thread in each warp did any of the ", traffic.verb,
+        ".\nA GPU runs a warp's 32 threads together, so the other 31 places were wasted.\n"
+        "Give a block many threads, and each of them a share.");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> find_narrow_work(std::span<const sim::Launch> launches, const Job& job) {
+  if (auto found =
+          find_narrow_traffic(launches, {"reading", &sim::Launch::global_reads, job.reads}))
+    return found;
+  return find_narrow_traffic(launches, {"writing", &sim::Launch::global_writes, job.writes});
+}
+
+void expect_work_is_spread(const LaunchLog& log, const Job& job, const std::string& advice) {
+  if (simulator() == nullptr || has_failed()) return;
+  if (const std::optional<std::string> narrow = find_narrow_work(log.launches(), job)) {
+    miss_point("The result is right, but ", *narrow, "\n", advice);
+  }
+}
+
+}  // namespace grading

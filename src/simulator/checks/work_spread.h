@@ -1,0 +1,37 @@
+// Measures how a launch's memory traffic is divided among its threads and blocks.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "cudalabs/activity.h"
+#include "machine/observer.h"
+
+namespace cudalabs::sim {
+
+class WorkSpread : public Observer {
+ public:
+  void block_started(const Block& block) override;
+  void block_finished(const Block& block) override;
+  [[nodiscard]] bool watches_accesses() const override { return true; }
+  void accessed(const Access& access) override;
+
+  void add_totals(Launch& launch) const;
+
+ private:
+  enum Traffic : std::uint8_t { GlobalReads, GlobalWrites, SharedAccesses, TrafficKinds };
+
+  // Most accesses are a whole warp's, and cost one addition.
+  struct WarpBytes {
+    std::uint64_t every_lane = 0;
+    Row<std::uint64_t> extra{};
+  };
+  using BlockBytes = std::vector<std::array<WarpBytes, TrafficKinds>>;  // by Warp::index
+
+  static void add_block(Spread& spread, const BlockBytes& block, Traffic traffic);
+
+  std::vector<BlockBytes> blocks_;  // by Block::slot
+  std::array<Spread, TrafficKinds> spreads_;
+};
+
+}  // namespace cudalabs::sim
