@@ -64,6 +64,7 @@ struct Program {
 
   std::string name;  // demangled
   SourceLine defined_at;
+  bool is_library_kernel = false;
   int target = 0;
   std::uint64_t max_threads = 0;
   std::vector<Slot> parameters;

@@ -42,7 +42,9 @@ ProgramBuilder::ProgramBuilder(const Image& image, Program& program, const ptx::
 void ProgramBuilder::decode(const Symbol& kernel) {
   program_.target = kernel.module->target;
   if (!kernel.function->locations.empty()) {
-    program_.defined_at = site_of(*kernel.module, *kernel.function, {.location = 0}).line;
+    const Site start = site_of(*kernel.module, *kernel.function, {.location = 0});
+    program_.defined_at = start.line;
+    program_.is_library_kernel = start.in_library && start.line.line == 0;
   }
   include(kernel);
   // Decoding a function adds those that it calls to the list.

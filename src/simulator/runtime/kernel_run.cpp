@@ -103,7 +103,8 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
                 .device = work.device,
                 .stream = work.stream,
                 .sequence = work.sequence,
-                .printf_calls = grid.output().printf_calls};
+                .printf_calls = grid.output().printf_calls,
+                .is_library_kernel = launch.program->is_library_kernel};
   counting.add_totals(record);
   spread.add_totals(record);
   runtime.journal.add(std::move(record));

@@ -69,6 +69,8 @@ struct Launch {
   Counters counters;
   std::vector<LineCounters> lines;
   std::uint64_t printf_calls = 0;  ///< Counted per thread.
+  /// The kernel is defined by Thrust or CUB. A user's kernel that calls on them is not.
+  bool is_library_kernel = false;
   Spread global_reads{};
   Spread global_writes{};  ///< Atomics too.
   Spread shared_accesses{};

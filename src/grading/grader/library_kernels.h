@@ -1,0 +1,29 @@
+/// @file
+/// Tells the work of the learner's own kernels from that of Thrust's and CUB's.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "grader/check.h"
+#include "grader/counters.h"
+
+namespace grading {
+
+/// Misses the point if the result is right, but came from a library's reduction, scan, histogram or
+/// the like. Those combine elements in shared memory, which a mere fill or copy does not. CUB's
+/// block and warp functions are fine, since they run inside a kernel of the learner's.
+inline void expect_own_kernels(const LaunchLog& log, const std::string& advice = {}) {
+  const auto combines_for_the_learner = [](const sim::Launch& launch) {
+    return launch.is_library_kernel && launch.shared_accesses.bytes > 0;
+  };
+  if (has_failed() || std::ranges::none_of(log.launches(), combines_for_the_learner)) return;
+  miss_point(
+      "The result is right, but a kernel of Thrust's or CUB's worked it out.\n"
+      "That is a good choice in a real program. Here you learn how such a kernel works, so write "
+      "your own.\n",
+      advice);
+}
+
+}  // namespace grading
