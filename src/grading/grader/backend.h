@@ -38,6 +38,7 @@ class Simulator {
   /// Makes the runtime call that will be `calls()[index]` fail with `status`.
   virtual void fail_call(std::size_t index, int status) = 0;
 
+  [[nodiscard]] virtual std::vector<sim::Finding> findings() const = 0;
   [[nodiscard]] virtual std::vector<std::string> calls() const = 0;
   [[nodiscard]] virtual std::vector<sim::Launch> launches() const = 0;
   [[nodiscard]] virtual std::vector<sim::Copy> copies() const = 0;

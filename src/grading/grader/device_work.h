@@ -1,11 +1,13 @@
 /// @file
-/// Tells a result that kernels worked out from one that the CPU did.
+/// Tells a result that the learner's kernels worked out from one that the CPU or a library did.
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include "grader/check.h"
 #include "grader/counters.h"
+#include "grader/spread.h"
 
 namespace grading {
 
@@ -20,5 +22,9 @@ inline void expect_kernels_read(const LaunchLog& log, std::size_t input_bytes) {
         "The result is right, but no kernel read all of the input. The GPU must do the work.");
   }
 }
+
+/// Misses the point if the result is right, but `job` was done by the CPU, by Thrust or CUB, by a
+/// host loop of tiny launches or, if it is large, by too few threads. `advice` is for the last.
+void expect_parallel_kernels(const LaunchLog& log, const Job& job, const std::string& advice = {});
 
 }  // namespace grading

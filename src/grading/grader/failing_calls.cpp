@@ -42,6 +42,11 @@ bool must_be_checked(std::string_view call) {
   return !is_cleaning_up(call) && call.find("Error") == std::string_view::npos;
 }
 
+bool is_chosen(const CheckedFunction& function, std::string_view call) {
+  const auto starts_the_call = [&](const std::string& start) { return call.starts_with(start); };
+  return function.only.empty() || std::ranges::any_of(function.only, starts_the_call);
+}
+
 /// Code that carries on after a failure, even to check at its end, makes all kinds of mistakes.
 void allow_every_mistake() {
   for (int kind = 0; kind < static_cast<int>(sim::Kind::Unsupported); ++kind) {
@@ -88,7 +93,7 @@ void expect_failures_are_thrown(const std::vector<CheckedFunction>& functions) {
     now_trying(function.name);
     const std::vector<std::string> calls = use_once(function, std::nullopt).calls;
     for (std::size_t index = 0; index < calls.size(); ++index) {
-      if (!must_be_checked(calls[index])) continue;
+      if (!must_be_checked(calls[index]) || !is_chosen(function, calls[index])) continue;
       now_trying(concat(function.name, ", when ", calls[index], " fails"));
       const Outcome outcome = use_once(function, index);
       // A function may make a call only the first time that it runs.

@@ -21,6 +21,8 @@ struct CheckedFunction {
   std::string name;
   /// Makes the arguments, and calls the function by way of `run`. The device is new each time.
   std::function<void(const RunLearnersCode& run)> use;
+  /// If there are any, only the calls whose names start with one of these are made to fail.
+  std::vector<std::string> only = {};
 };
 
 /// Uses each function once for every CUDA call that it makes, with that call failing, and fails the

@@ -37,6 +37,7 @@ class LinkedSimulator final : public Simulator {
   void allow(sim::Kind kind) override { allowed_.insert(kind); }
   void fail_call(std::size_t index, int status) override { sim::fail_call(index, status); }
 
+  [[nodiscard]] std::vector<sim::Finding> findings() const override { return sim::findings(); }
   [[nodiscard]] std::vector<std::string> calls() const override { return sim::calls(); }
   [[nodiscard]] std::vector<sim::Launch> launches() const override { return sim::launches(); }
   [[nodiscard]] std::vector<sim::Copy> copies() const override { return sim::copies(); }

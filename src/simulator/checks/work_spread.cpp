@@ -12,9 +12,16 @@ void WorkSpread::block_started(const Block& block) {
 void WorkSpread::accessed(const Access& access) {
   const Buffer& buffer = access.buffer;
   if (buffer.kind == BufferKind::Constant || buffer.kind == BufferKind::Internal) return;
-  Traffic traffic = access.op.memory.kind == AccessKind::Load ? GlobalReads : GlobalWrites;
-  if (buffer.is_shared()) traffic = SharedAccesses;
+  const bool is_load = access.op.memory.kind == AccessKind::Load;
+  if (buffer.is_shared()) {
+    count(access, SharedAccesses);
+    if (!is_load) count(access, SharedWrites);
+  } else {
+    count(access, is_load ? GlobalReads : GlobalWrites);
+  }
+}
 
+void WorkSpread::count(const Access& access, Traffic traffic) {
   const Warp& warp = *access.step.warp;
   WarpBytes& bytes = blocks_[warp.block->slot][warp.index][traffic];
   if (access.lanes() == kAllLanes) {
@@ -27,7 +34,7 @@ void WorkSpread::accessed(const Access& access) {
 }
 
 void WorkSpread::block_finished(const Block& block) {
-  for (const Traffic traffic : {GlobalReads, GlobalWrites, SharedAccesses}) {
+  for (const Traffic traffic : {GlobalReads, GlobalWrites, SharedAccesses, SharedWrites}) {
     add_block(spreads_[traffic], blocks_[block.slot], traffic);
   }
 }
@@ -52,6 +59,7 @@ void WorkSpread::add_totals(Launch& launch) const {
   launch.global_reads = spreads_[GlobalReads];
   launch.global_writes = spreads_[GlobalWrites];
   launch.shared_accesses = spreads_[SharedAccesses];
+  launch.shared_writes = spreads_[SharedWrites];
 }
 
 }  // namespace cudalabs::sim

@@ -19,7 +19,13 @@ class WorkSpread : public Observer {
   void add_totals(Launch& launch) const;
 
  private:
-  enum Traffic : std::uint8_t { GlobalReads, GlobalWrites, SharedAccesses, TrafficKinds };
+  enum Traffic : std::uint8_t {
+    GlobalReads,
+    GlobalWrites,
+    SharedAccesses,
+    SharedWrites,
+    TrafficKinds
+  };
 
   // Most accesses are a whole warp's, and cost one addition.
   struct WarpBytes {
@@ -28,6 +34,7 @@ class WorkSpread : public Observer {
   };
   using BlockBytes = std::vector<std::array<WarpBytes, TrafficKinds>>;  // by Warp::index
 
+  void count(const Access& access, Traffic traffic);
   static void add_block(Spread& spread, const BlockBytes& block, Traffic traffic);
 
   std::vector<BlockBytes> blocks_;  // by Block::slot

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "machine/device_memory.h"
@@ -40,6 +42,7 @@ struct DeviceOutput {
   std::string printed;
   std::string assertions;
   std::uint64_t printf_calls = 0;
+  std::set<std::pair<std::uint64_t, std::uint32_t>> printing_threads;  // block and thread
 };
 
 class Grid {

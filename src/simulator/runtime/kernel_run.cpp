@@ -104,6 +104,7 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
                 .stream = work.stream,
                 .sequence = work.sequence,
                 .printf_calls = grid.output().printf_calls,
+                .printing_threads = grid.output().printing_threads.size(),
                 .is_library_kernel = launch.program->is_library_kernel};
   counting.add_totals(record);
   spread.add_totals(record);

@@ -68,12 +68,14 @@ struct Launch {
   std::uint64_t sequence = 0;  ///< Its place among all launches and copies, in the order queued.
   Counters counters;
   std::vector<LineCounters> lines;
-  std::uint64_t printf_calls = 0;  ///< Counted per thread.
+  std::uint64_t printf_calls = 0;      ///< Counted per thread.
+  std::uint64_t printing_threads = 0;  ///< How many different threads printed.
   /// The kernel is defined by Thrust or CUB. A user's kernel that calls on them is not.
   bool is_library_kernel = false;
   Spread global_reads{};
   Spread global_writes{};  ///< Atomics too.
   Spread shared_accesses{};
+  Spread shared_writes{};  ///< The stores and atomics among `shared_accesses`.
 };
 
 /// Which way a copy went, judged by its pointers.

@@ -40,7 +40,11 @@ void print(const Call& call) {
   const Printed printed =
       format_device_printf(call.op, call.step, call.lane, call.argument(0), call.argument(1));
   DeviceOutput& output = call.step.grid->output();
-  if (output.printed.size() < kMaxOutputBytes) output.printed += printed.text;
+  if (output.printed.size() < kMaxOutputBytes) {
+    output.printed += printed.text;
+    output.printing_threads.emplace(call.step.warp->block->index,
+                                    call.step.warp->thread(call.lane));
+  }
   ++output.printf_calls;
   call.set_result(printed.arguments);
   call.step.grid->add_work(100);
