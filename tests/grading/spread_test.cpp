@@ -36,6 +36,14 @@ TEST(Spread, AcceptsAShortLastStepByOneThreadOrOneBlock) {
   EXPECT_EQ(judge({even_launch(1024, 256, kMiB), even_launch(1, 256, kMiB)}), std::nullopt);
 }
 
+TEST(Spread, AcceptsBlocksThatTakeTheirWorkFromAQueue) {
+  sim::Launch launch = even_launch(1, 32, kMiB);
+  launch.blocks_taking_tickets = 1;
+  EXPECT_THAT(judge({launch}), Optional(HasSubstr("one block did 100%")));
+  launch.blocks_taking_tickets = 16;
+  EXPECT_EQ(judge({launch}), std::nullopt);
+}
+
 TEST(Spread, NamesWhatIsNarrow) {
   EXPECT_THAT(judge({}), Optional(HasSubstr("The GPU must do the work")));
   EXPECT_THAT(judge({even_launch(1, 1, kMiB)}), Optional(HasSubstr("one thread did 100%")));

@@ -37,9 +37,34 @@ Outcome use_once(const CheckedFunction& function, std::optional<std::size_t> fai
   return outcome;
 }
 
+bool has_part(std::string_view call, std::string_view part) {
+  return call.find(part) != std::string_view::npos;
+}
+
 /// A call that only asks about errors has no failure of its own to report.
 bool must_be_checked(std::string_view call) {
-  return !is_cleaning_up(call) && call.find("Error") == std::string_view::npos;
+  return !is_cleaning_up(call) && !has_part(call, "Error");
+}
+
+/// How many of `calls` it takes to queue all the work and wait for it. Any later call may be a
+/// destructor's, such as a wait before it frees memory.
+std::size_t count_working_calls(const std::vector<std::string>& calls) {
+  std::size_t count = calls.size();
+  bool is_work_queued = false;
+  for (std::size_t index = 0; index < calls.size(); ++index) {
+    const std::string& call = calls[index];
+    const bool is_copy = has_part(call, "Memcpy");
+    if (is_copy || has_part(call, "Launch")) {
+      is_work_queued = true;
+      count = calls.size();
+    }
+    const bool waits = has_part(call, "Synchronize") || (is_copy && !has_part(call, "Async"));
+    if (is_work_queued && waits) {
+      is_work_queued = false;
+      count = index + 1;
+    }
+  }
+  return count;
 }
 
 bool is_chosen(const CheckedFunction& function, std::string_view call) {
@@ -59,14 +84,20 @@ struct IgnoredCall {
   std::string call;
 };
 
+/// Two calls go by other names in the learner's source.
+const char* advice_on(std::string_view call) {
+  if (call == "cudaLaunchKernel") return "After a launch, pass cudaGetLastError() to require.";
+  if (call == "cudaHostAlloc") return "Pass every status to require, cudaMallocHost's too.";
+  return "Pass every status to require.";
+}
+
 void report_ignored_calls(const std::vector<IgnoredCall>& ignored, std::size_t tried) {
   const auto& [function, call] = ignored.front();
   now_trying(concat(function, ", when ", call, " fails"));
-  const std::string explanation = concat(
-      "Nothing was thrown. The grader made ", count_of(tried, "call"), " fail, one at a time, and ",
-      ignored.size(), " went unnoticed.\nThe contract says that a failure throws. ",
-      call == "cudaLaunchKernel" ? "After a launch, pass cudaGetLastError() to require."
-                                 : "Pass every status to require.");
+  const std::string explanation =
+      concat("Nothing was thrown. The grader made ", count_of(tried, "call"),
+             " fail, one at a time, and ", ignored.size(),
+             " went unnoticed.\nThe contract says that a failure throws. ", advice_on(call));
   if (2 * ignored.size() > tried) {
     miss_point(explanation);
   } else {
@@ -78,8 +109,7 @@ void report_ignored_calls(const std::vector<IgnoredCall>& ignored, std::size_t t
 
 bool is_cleaning_up(std::string_view call) {
   const auto verbs = {"Free", "Destroy", "Release", "Unload", "Unregister", "PopCurrent"};
-  return std::ranges::any_of(
-      verbs, [&](const char* verb) { return call.find(verb) != std::string_view::npos; });
+  return std::ranges::any_of(verbs, [&](const char* verb) { return has_part(call, verb); });
 }
 
 void expect_failures_are_thrown(const std::vector<CheckedFunction>& functions) {
@@ -92,7 +122,8 @@ void expect_failures_are_thrown(const std::vector<CheckedFunction>& functions) {
   for (const CheckedFunction& function : functions) {
     now_trying(function.name);
     const std::vector<std::string> calls = use_once(function, std::nullopt).calls;
-    for (std::size_t index = 0; index < calls.size(); ++index) {
+    const std::size_t working_calls = count_working_calls(calls);
+    for (std::size_t index = 0; index < working_calls; ++index) {
       if (!must_be_checked(calls[index]) || !is_chosen(function, calls[index])) continue;
       now_trying(concat(function.name, ", when ", calls[index], " fails"));
       const Outcome outcome = use_once(function, index);

@@ -21,11 +21,23 @@ struct Traffic {
   std::size_t needed_bytes;
 };
 
+/// On a GPU, blocks that take their work from a queue get about equal shares of it.
+sim::Spread spread_on_a_gpu(const sim::Launch& launch, const Traffic& traffic) {
+  sim::Spread spread = launch.*traffic.spread;
+  const std::uint64_t takers = launch.blocks_taking_tickets;
+  if (takers <= 1) return spread;
+  spread.busiest_thread /= takers;
+  spread.busiest_block /= takers;
+  spread.threads *= takers;
+  spread.warps *= takers;
+  return spread;
+}
+
 /// Launches run one after another, so their busiest threads add up as if they were one thread.
 sim::Spread combine(std::span<const sim::Launch> launches, const Traffic& traffic) {
   sim::Spread all;
   for (const sim::Launch& launch : launches) {
-    const sim::Spread& one = launch.*traffic.spread;
+    const sim::Spread one = spread_on_a_gpu(launch, traffic);
     all.bytes += one.bytes;
     all.busiest_thread += one.busiest_thread;
     all.busiest_block += one.busiest_block;

@@ -7,6 +7,8 @@ namespace cudalabs::sim {
 void WorkSpread::block_started(const Block& block) {
   if (block.slot >= blocks_.size()) blocks_.resize(block.slot + 1);
   blocks_[block.slot].assign(block.warps.size(), {});
+  has_ticket_.resize(blocks_.size());
+  has_ticket_[block.slot] = false;
 }
 
 void WorkSpread::accessed(const Access& access) {
@@ -18,6 +20,9 @@ void WorkSpread::accessed(const Access& access) {
     if (!is_load) count(access, SharedWrites);
   } else {
     count(access, is_load ? GlobalReads : GlobalWrites);
+    if (access.op.memory.accumulates && access.op.result_is_used) {
+      has_ticket_[access.step.warp->block->slot] = true;
+    }
   }
 }
 
@@ -34,6 +39,7 @@ void WorkSpread::count(const Access& access, Traffic traffic) {
 }
 
 void WorkSpread::block_finished(const Block& block) {
+  if (has_ticket_[block.slot]) ++blocks_taking_tickets_;
   for (const Traffic traffic : {GlobalReads, GlobalWrites, SharedAccesses, SharedWrites}) {
     add_block(spreads_[traffic], blocks_[block.slot], traffic);
   }
@@ -56,6 +62,7 @@ void WorkSpread::add_block(Spread& spread, const BlockBytes& block, Traffic traf
 }
 
 void WorkSpread::add_totals(Launch& launch) const {
+  launch.blocks_taking_tickets = blocks_taking_tickets_;
   launch.global_reads = spreads_[GlobalReads];
   launch.global_writes = spreads_[GlobalWrites];
   launch.shared_accesses = spreads_[SharedAccesses];

@@ -38,7 +38,9 @@ class WorkSpread : public Observer {
   static void add_block(Spread& spread, const BlockBytes& block, Traffic traffic);
 
   std::vector<BlockBytes> blocks_;  // by Block::slot
+  std::vector<bool> has_ticket_;    // by Block::slot
   std::array<Spread, TrafficKinds> spreads_;
+  std::uint64_t blocks_taking_tickets_ = 0;
 };
 
 }  // namespace cudalabs::sim

@@ -72,6 +72,9 @@ struct Launch {
   std::uint64_t printing_threads = 0;  ///< How many different threads printed.
   /// The kernel is defined by Thrust or CUB. A user's kernel that calls on them is not.
   bool is_library_kernel = false;
+  /// How many blocks used the result of an atomic addition to global memory, as blocks do that take
+  /// their work from a queue. The simulator lets the first of them take it all, unlike a GPU.
+  std::uint64_t blocks_taking_tickets = 0;
   Spread global_reads{};
   Spread global_writes{};  ///< Atomics too.
   Spread shared_accesses{};
