@@ -4,6 +4,10 @@
 /// Each function sets `bins[v]` to the number of the first `n` bytes that equal `v`, whatever the
 /// bins held before, and changes no other memory. Both arrays are in device memory. `n` may be
 /// anything from 0 to 2^30. Neither function need wait for the GPU.
+///
+/// The counting is done by your own kernels, whose threads and blocks share a long input. They may
+/// call CUB's block and warp functions, but its device-wide algorithms and Thrust's are not
+/// allowed.
 #pragma once
 
 #include <cstddef>

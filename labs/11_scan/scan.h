@@ -16,4 +16,7 @@ std::size_t scan_scratch_floats(int n);
 ///
 /// The work is linear: for a long array, at most 12 loads and stores of global memory for each
 /// element. It is also parallel: no thread, and no block, walks through a long array alone.
+///
+/// The kernels are your own. They may call CUB's block and warp functions, but its device-wide
+/// algorithms and Thrust's are not allowed.
 void launch_scan(const float* in, float* out, int n, float* scratch);

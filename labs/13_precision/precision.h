@@ -2,7 +2,7 @@
 /// Lab 13: get accurate results from floats, and use doubles only on purpose.
 ///
 /// All arrays are in device memory. Each function launches a kernel and does not wait for it. Any
-/// size may be 0.
+/// size may be 0. Many threads and blocks share the columns of a wide table, or a long array.
 #pragma once
 
 /// Sets `sums[column]` to the sum of that column of `table`, which is row-major. This one is given:

@@ -2,7 +2,8 @@
 /// Lab 14: copy one part of an array while the GPU computes on another.
 ///
 /// The arrays hold temperatures. The given kernel lets each of them cool for a number of `steps`.
-/// Every function here throws course::Failure if a CUDA call fails.
+/// Every function here throws course::Failure if a CUDA call fails. Only a call that frees or
+/// destroys something may fail in silence.
 #pragma once
 
 #include <cuda_runtime_api.h>

@@ -2,7 +2,8 @@
 /// Lab 15: simulate random walks with cuRAND, and summarise them with Thrust and CUB.
 ///
 /// `positions` is in device memory and has `n` elements. The summaries work on the device, leave
-/// `positions` as it is, and free whatever they allocate.
+/// `positions` as it is, and free whatever they allocate. Each calls a device-wide algorithm of its
+/// library: a kernel of your own does not count, even if it uses CUB's block or warp functions.
 #pragma once
 
 #include <cstdint>

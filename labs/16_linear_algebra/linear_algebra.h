@@ -4,6 +4,7 @@
 /// Every dense matrix here is **row-major**, as in C++: element (i, j) of a matrix with `columns`
 /// columns is at `i * columns + j`. Every size is at least 1. An output may hold anything at first,
 /// NaN included. The products need not wait for the GPU, and throw if a library reports an error.
+/// Each uses the handle that it is given.
 #pragma once
 
 #include <vector>

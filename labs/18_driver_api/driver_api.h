@@ -2,7 +2,7 @@
 /// Lab 18: compile a kernel while the program runs, and launch it with no help from the runtime.
 ///
 /// Nothing here may call a function whose name starts with `cuda`. Whatever fails, apart from a
-/// destructor, throws a `std::exception`.
+/// destructor or a call that frees something, throws a `std::exception`.
 #pragma once
 
 #include <cuda.h>

@@ -6,6 +6,9 @@
 #include <thrust/transform_reduce.h>
 
 #include <cub/device/device_reduce.cuh>
+// BEGIN SOLUTION
+#include <cuda/std/functional>
+// END SOLUTION
 
 #include "../support/device_array.h"
 #include "../support/require.h"
@@ -69,7 +72,7 @@ double mean_square(const float* positions, int n) {
   // BEGIN SOLUTION
   // SKELETON: return 0;
   const double sum = thrust::transform_reduce(thrust::device, positions, positions + n, Square{},
-                                              0.0, thrust::plus<double>{});
+                                              0.0, cuda::std::plus<double>{});
   return sum / n;
   // END SOLUTION
 }

@@ -11,6 +11,7 @@
 #include "grader/counters.h"
 #include "grader/device_output.h"
 #include "grader/device_work.h"
+#include "grader/library_kernels.h"
 #include "grader/random_data.h"
 #include "histogram.h"
 #include "support/device_array.h"
@@ -25,6 +26,13 @@ constexpr unsigned kStaleCount = 1'000'000'000;
 constexpr std::size_t kLargeLength = (1 << 22) + 77;
 constexpr int kFewestBytesPerGlobalAtomic = 8;
 constexpr std::uint64_t kFewestBlocks = 16;
+// Two blocks' worth, even if each takes as many bytes as the contract allows.
+constexpr std::size_t kLengthForTwoBlocks = 2 * kLargeLength / kFewestBlocks;
+
+// A search for each bin's value reads every byte 256 times. From this length on, that stands out
+// from whatever a large grid reads in merging its bins.
+constexpr std::size_t kLengthForOnePass = 1 << 16;
+constexpr double kMostReadsPerByte = 128;
 
 struct Version {
   const char* name;
@@ -90,7 +98,20 @@ void expect_right_counts(const Input& input, const std::vector<unsigned>& bins,
        likely_cause(bins, input.bytes.size(), launches));
 }
 
+void expect_one_pass(const LaunchLog& log, std::size_t n) {
+  if (has_failed() || n < kLengthForOnePass) return;
+  std::uint64_t bytes = 0;
+  for (const sim::Launch& launch : log.launches()) {
+    bytes += launch.global_reads.bytes;
+  }
+  if (ratio(bytes, n) <= kMostReadsPerByte) return;
+  miss_point("The counts are right, but each byte was read ", bytes / n,
+             " times. Does every bin search the whole input?\n"
+             "Read each byte once, and add 1 to its bin with an atomic.");
+}
+
 void try_counting(const Version& version, const Input& input) {
+  if (has_failed()) return;
   const std::size_t n = input.bytes.size();
   now_trying(concat(version.name, ", ", input.description));
   const course::DeviceArray bytes(input.bytes);
@@ -103,6 +124,8 @@ void try_counting(const Version& version, const Input& input) {
   expect_right_counts(input, bins.download(), log.launches());
   if (bytes.download() != input.bytes) fail("The kernel changed the bytes.");
   expect_kernels_read(log, n);
+  expect_own_kernels(log);
+  expect_one_pass(log, n);
 }
 
 void try_awkward_lengths(const Version& version) {
@@ -113,17 +136,24 @@ void try_awkward_lengths(const Version& version) {
 
 void expect_few_global_atomics(const sim::Counters& counters, std::size_t n) {
   if (counters.global_atomics * kFewestBytesPerGlobalAtomic <= n) return;
-  const char* advice = counters.shared_atomics == 0
-                           ? "None was on shared memory: does each block have its own bins?"
-                           : "A block makes up to 256, however few bytes it has counted.\n"
-                             "Launch fewer blocks, and let each thread count many bytes.";
-  fail("The counts are right, but took ", counters.global_atomics,
-       " global atomics: one for every ", std::setprecision(2), ratio(n, counters.global_atomics),
-       " bytes.\nThe limit is one for every ", kFewestBytesPerGlobalAtomic, ". ", advice);
+  const std::string cost = concat(
+      "The counts are right, but took ", counters.global_atomics, " global atomics: one for every ",
+      std::setprecision(2), ratio(n, counters.global_atomics),
+      " bytes.\nThe limit is one for every ", kFewestBytesPerGlobalAtomic, ". ");
+  if (2 * counters.shared_atomics < n) {
+    miss_point(cost, "Let each block count into its own bins, in shared memory.");
+  } else {
+    fail(cost,
+         "A block makes up to 256, however few bytes it has counted.\n"
+         "Launch fewer blocks, and let each thread count many bytes.");
+  }
 }
 
 /// The cheap way to few atomics is to leave the GPU idle.
 void expect_shared_out(const LaunchLog& log, std::size_t n) {
+  expect_parallel_kernels(log, {.reads = n}, "Let every thread of every block count some bytes.");
+  if (has_failed()) return;
+
   std::uint64_t blocks = 0;
   for (const sim::Launch& launch : log.launches()) {
     blocks = std::max(blocks, launch.grid.volume());
@@ -144,9 +174,15 @@ TEST(Histogram, CountsInGlobalBins) { try_counting(kGlobal, uniform(8192)); }
 
 TEST(Histogram, GlobalBinsHandleAnyLength) { try_awkward_lengths(kGlobal); }
 
-TEST(Histogram, GlobalBinsHandleSkewedData) { try_counting(kGlobal, skewed(100003)); }
+TEST(Histogram, GlobalBinsHandleSkewedData) {
+  try_counting(kGlobal, skewed(kLengthForOnePass));
+  const LaunchLog log;
+  try_counting(kGlobal, skewed(kLengthForTwoBlocks));
+  expect_parallel_kernels(log, {.reads = kLengthForTwoBlocks},
+                          "Atomics let all the threads count at once: give each its own bytes.");
+}
 
-TEST(Histogram, CountsInPrivateBins) { try_counting(kPrivate, uniform(1 << 16)); }
+TEST(Histogram, CountsInPrivateBins) { try_counting(kPrivate, uniform(kLengthForOnePass)); }
 
 TEST(Histogram, PrivateBinsHandleAnyLength) { try_awkward_lengths(kPrivate); }
 
@@ -156,11 +192,12 @@ TEST(Histogram, PrivateBinsHandleSkewedData) {
 }
 
 TEST(Histogram, MakesFewGlobalAtomics) {
+  try_counting(kPrivate, uniform(kLengthForOnePass));  // A wasteful answer stops here.
   const LaunchLog log;
   try_counting(kPrivate, uniform(kLargeLength));
   if (simulator() == nullptr || has_failed()) return;
-  expect_few_global_atomics(log.counters(), kLargeLength);
   expect_shared_out(log, kLargeLength);
+  expect_few_global_atomics(log.counters(), kLargeLength);
 }
 
 }  // namespace

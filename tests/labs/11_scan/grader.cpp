@@ -11,8 +11,11 @@
 #include "grader/compare_elements.h"
 #include "grader/counters.h"
 #include "grader/device_output.h"
+#include "grader/device_work.h"
+#include "grader/library_kernels.h"
 #include "grader/random_data.h"
 #include "scan.h"
+#include "scan_cost.h"
 #include "support/device_array.h"
 
 namespace grading {
@@ -20,18 +23,11 @@ namespace {
 
 constexpr int kWarpSize = 32;
 
-// The three steps make 4 accesses for each element. Doubling over the whole array makes about 40
-// at this length, which is short enough for a quadratic answer to finish.
-constexpr int kLengthForWork = 10007;
-constexpr double kMostAccessesPerElement = 12;
-
+// Short enough for an answer in which each thread adds up all before it to finish.
+constexpr int kShortLength = 10007;
+constexpr int kMediumLength = 70001;
 // Even with tiles of 1024, the totals of this many elements fill more than one tile.
 constexpr int kLengthOfThreeLevels = 1024 * 1024 + 1031;
-// A thread for each element takes about 10 steps at that length, and one with 32 elements about
-// 250. One block that walks through the array takes over 2000, as does one thread over the totals.
-constexpr double kMostSteps = 800;
-// Doubling makes 0.25 requests for each element, and a tree up to 0.6. A lone thread makes 1.
-constexpr double kMostSharedStoresPerElement = 0.85;
 
 /// Small multiples of a half. Their sums are exact in any order, so they can be compared exactly.
 std::vector<float> exact_values(int n) {
@@ -79,11 +75,10 @@ std::string likely_cause(const std::vector<float>& in, const std::vector<float>&
 void expect_done_on_gpu(const LaunchLog& log, int n) {
   const sim::Counters counters = log.counters();
   const std::uint64_t additions = counters.fp32_instructions + counters.fp64_instructions;
-  if (log.launches().empty()) {
-    fail("No kernel ran. The GPU must add the elements.");
-  } else if (additions + 1 < static_cast<std::uint64_t>(n)) {
-    fail("The sums are right, but no kernel worked them all out. The GPU must add them.");
+  if (additions + 1 < static_cast<std::uint64_t>(n)) {
+    miss_point("The sums are right, but no kernel worked them all out. The GPU must add them.");
   }
+  expect_own_kernels(log);
 }
 
 std::size_t count_downloads() {
@@ -111,15 +106,15 @@ void try_scan(int n) {
   const std::size_t earlier_downloads = count_downloads();
   launch_scan(in.data(), out.data(), n, scratch.data());
   if (!finish_kernels()) return;
-  if (count_downloads() > earlier_downloads) {
-    fail("launch_scan copied data to the host. Every step must run on the GPU.");
-  }
+  const bool has_downloaded = count_downloads() > earlier_downloads;
 
   const std::vector<float> sums = out.download();
   const std::string differences = describe_differences("out", sums, expected, 0);
   if (!differences.empty()) {
     const bool none_ran = simulator() != nullptr && log.launches().empty();
     fail(differences, "\n", none_ran ? "No kernel ran." : likely_cause(values, sums, expected));
+  } else if (has_downloaded) {
+    miss_point("launch_scan copied data to the host. Every step must run on the GPU.");
   } else if (simulator() != nullptr && n > 1) {
     expect_done_on_gpu(log, n);
   }
@@ -127,69 +122,19 @@ void try_scan(int n) {
   (void)scratch.download();  // Looks for writes past its end.
 }
 
-std::uint64_t global_requests(const sim::Counters& counters) {
-  return counters.global_load_requests + counters.global_store_requests;
-}
-
-std::uint64_t warps_in(const sim::Launch& launch) {
-  return launch.grid.volume() * ((launch.block.volume() + kWarpSize - 1) / kWarpSize);
-}
-
-/// A request takes a whole warp's turn, so it counts in full however few lanes take part.
-void expect_linear_work() {
+/// Scans `n` elements, unless the check has failed: a wasteful answer would take hours.
+ScanCost measure_scan(int n) {
   const LaunchLog log;
-  try_scan(kLengthForWork);
-  if (simulator() == nullptr || has_failed()) return;
-  const sim::Counters counters = log.counters();
-  const double accesses =
-      ratio(kWarpSize * global_requests(counters) + counters.global_atomics, kLengthForWork);
-  if (accesses <= kMostAccessesPerElement) return;
-
-  const std::size_t launches = log.launches().size();
-  const bool adds_once = counters.fp32_instructions < 2 * kLengthForWork;
-  const char* advice =
-      "Does each thread add up all that comes before it? Let tiles share their sums.";
-  if (adds_once) {
-    advice =
-        "Does one thread loop over the elements? Its warp's other 31 lanes then count as wasted.";
-  } else if (launches >= 10) {
-    advice =
-        "Does each launch pass over the whole array? Do those rounds in shared memory, by tiles.";
-  }
-  fail("The sums are right, but cost ", std::lround(accesses),
-       " accesses to global memory for each element, in ", launches,
-       launches == 1 ? " launch" : " launches", ".\nThe limit is ", kMostAccessesPerElement,
-       ", and the three steps need about 4.\n", advice);
+  if (!has_failed()) try_scan(n);
+  return {n, log.launches()};
 }
 
-/// Launches run one after another and so do a warp's requests, however many SMs there are.
-void expect_parallel(const std::vector<sim::Launch>& launches) {
-  const auto steps_in = [](const sim::Launch& launch) {
-    return ratio(global_requests(launch.counters), warps_in(launch));
-  };
-  double steps = 0;
-  for (const sim::Launch& launch : launches) {
-    steps += steps_in(launch);
-  }
-  if (steps <= kMostSteps) return;
-
-  const sim::Launch& longest = *std::max_element(
-      launches.begin(), launches.end(),
-      [&](const sim::Launch& a, const sim::Launch& b) { return steps_in(a) < steps_in(b); });
-  fail("The sums are right, but took ", std::lround(steps),
-       " accesses to global memory one after another; the limit is ", kMostSteps, ".\nOf ",
-       launches.size(), " launched, the longest was ", longest.kernel, ", with ",
-       count_of(longest.grid.volume(), "block"), " of ", count_of(longest.block.volume(), "thread"),
-       ".\nGive every tile its own block, in one launch, and scan the totals in the same way.");
-}
-
-/// A thread that loops over its block's tile needs a request for each element that it stores.
-void expect_tiles_shared_out(const sim::Counters& counters, int n) {
-  const double stores = ratio(counters.shared_store_requests, n);
-  if (stores <= kMostSharedStoresPerElement) return;
-  fail("The sums are right, but took ", counters.shared_store_requests,
-       " stores to shared memory, each a turn of a whole warp.\n"
-       "Does one thread loop over the tile while the others wait? Give them all a part.");
+ScanCost measure_medium_scan() {
+  expect_bearable_work(measure_scan(kShortLength));
+  ScanCost cost = measure_scan(kMediumLength);
+  expect_linear_work(cost);
+  expect_tiles_shared_out(cost);
+  return cost;
 }
 
 TEST(Scan, ScansOneTile) {
@@ -213,18 +158,18 @@ TEST(Scan, HandlesOneElementMoreOrLess) {
 
 TEST(Scan, DoesLinearWork) {
   SIMULATOR_ONLY();
-  expect_linear_work();
+  measure_medium_scan();
 }
 
 TEST(Scan, ScansAMillionElementsInParallel) {
-  expect_linear_work();
-  if (has_failed()) return;  // A wasteful answer would keep the simulator busy for hours.
-
+  const ScanCost medium = measure_medium_scan();
   const LaunchLog log;
-  try_scan(kLengthOfThreeLevels);
-  if (has_failed()) return;
-  expect_parallel(log.launches());
-  expect_tiles_shared_out(log.counters(), kLengthOfThreeLevels);
+  const ScanCost large = measure_scan(kLengthOfThreeLevels);
+  constexpr std::size_t kBytes = kLengthOfThreeLevels * sizeof(float);
+  expect_parallel_kernels(log, {.reads = kBytes, .writes = kBytes},
+                          "Give every tile its own block, in one launch.");
+  expect_cost_to_scale(medium, large);
+  expect_linear_work(large);
 }
 
 }  // namespace

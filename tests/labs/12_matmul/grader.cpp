@@ -12,6 +12,7 @@
 #include "grader/compare_matrices.h"
 #include "grader/counters.h"
 #include "grader/device_output.h"
+#include "grader/device_work.h"
 #include "grader/random_data.h"
 #include "matmul.h"
 #include "support/device_array.h"
@@ -26,6 +27,11 @@ constexpr int kWarpSize = 32;
 constexpr double kMostSectorsPerWarpOfProducts = 10;
 // The naive kernel makes 2. Tiles of 8, 16 and 32 make 0.25, 0.125 and 0.0625.
 constexpr double kMostLoadsPerProduct = 0.4;
+// Tiles that are loaded along their rows use all of each sector, and down their columns an eighth
+// or a quarter. Large tiles are loaded so seldom that they can afford it: they still touch no more
+// sectors than coalesced tiles of 8.
+constexpr double kLeastUsedShareOfASector = 1.0 / 3;
+constexpr double kAffordableSectorsPerWarpOfProducts = 1;
 
 struct Version {
   const char* name;
@@ -45,6 +51,8 @@ struct Shape {
 
 // Every usual tile divides this, so no load is wasted on an edge.
 constexpr Shape kWholeTiles = {128, 128, 128};
+// Even the largest tiles need several blocks for this c, and the short k keeps it quick.
+constexpr Shape kManyTiles = {256, 256, 4};
 
 /// Multiples of a quarter. Their sums of products are exact in any order.
 std::vector<float> exact_matrix(int rows, int columns) {
@@ -133,7 +141,7 @@ void try_product(const Version& version, Shape shape) {
     fail(differences, "\n", likely_cause(problem, result, log.launches()));
   } else if (simulator() != nullptr &&
              counters.fp32_instructions + counters.fp64_instructions < shape.products()) {
-    fail("The product is right, but no kernel worked it all out. The GPU must multiply.");
+    miss_point("The product is right, but no kernel worked it all out. The GPU must multiply.");
   }
   if (a.download() != problem.a || b.download() != problem.b) fail("The kernel changed a or b.");
 }
@@ -153,6 +161,54 @@ void try_thin_and_empty_shapes(const Version& version) {
   try_products(version, {{5, 3, 0}, {0, 3, 5}, {3, 0, 5}});
 }
 
+void try_many_tiles(const Version& version) {
+  const auto [m, n, k] = kManyTiles;
+  const Job job = {.reads = sizeof(float) * (m + n) * k, .writes = sizeof(float) * m * n};
+  const LaunchLog log;
+  try_product(version, kManyTiles);
+  expect_parallel_kernels(log, job,
+                          "Launch one grid that covers c, and give each thread its own elements.");
+}
+
+double sectors_per_warp_of_products(const LaunchLog& log) {
+  return ratio(kWarpSize * log.counters().global_load_sectors, kWholeTiles.products());
+}
+
+void expect_reuse(const LaunchLog& log) {
+  const sim::Counters counters = log.counters();
+  const double loads = ratio(kWarpSize * counters.global_load_requests, kWholeTiles.products());
+  if (has_failed() || loads <= kMostLoadsPerProduct) return;
+  const std::string cost = concat("The product is right, but took ", std::setprecision(3), loads,
+                                  " loads from global memory for each product; the limit is ",
+                                  kMostLoadsPerProduct, ".\n");
+  if (counters.shared_load_requests == 0) {
+    miss_point(cost,
+               "Nothing was read from shared memory. Does launch_matmul launch the tiled kernel?");
+  } else if (loads > 1) {
+    miss_point(cost,
+               "Do both factors come from tiles, and does each thread load only its own part of "
+               "them?");
+  } else {
+    fail(cost, "Larger tiles use each value more often.");
+  }
+}
+
+void expect_coalesced_tiles(const LaunchLog& log) {
+  if (has_failed() || sectors_per_warp_of_products(log) <= kAffordableSectorsPerWarpOfProducts) {
+    return;
+  }
+  std::uint64_t bytes = 0;
+  for (const sim::Launch& launch : log.launches()) {
+    bytes += launch.global_reads.bytes;
+  }
+  const double used = ratio(bytes, kSectorBytes * log.counters().global_load_sectors);
+  if (used >= kLeastUsedShareOfASector) return;
+  miss_point("The product is right, but the loads of the tiles are not coalesced: they use only ",
+             std::lround(100 * used),
+             "% of the\nsectors that they fetch. A warp's lanes differ in threadIdx.x: does that "
+             "pick the column,\nin both a and b?");
+}
+
 TEST(Matmul, NaiveMultipliesSquareMatrices) { try_product(kNaive, {64, 64, 64}); }
 
 TEST(Matmul, NaiveHandlesAnyShape) {
@@ -162,15 +218,15 @@ TEST(Matmul, NaiveHandlesAnyShape) {
 
 TEST(Matmul, NaiveLoadsAreCoalesced) {
   SIMULATOR_ONLY();
+  try_many_tiles(kNaive);
   const LaunchLog log;
-  try_product(kNaive, kWholeTiles);
-  const double sectors =
-      ratio(kWarpSize * log.counters().global_load_sectors, kWholeTiles.products());
+  try_products(kNaive, {kWholeTiles});
+  const double sectors = sectors_per_warp_of_products(log);
   if (has_failed() || sectors <= kMostSectorsPerWarpOfProducts) return;
-  fail("The product is right, but a warp loads ", std::setprecision(3), sectors,
-       " sectors for every 32 products. 5 are enough,\nand the limit is ",
-       kMostSectorsPerWarpOfProducts,
-       ". A warp's lanes differ in threadIdx.x: does that pick the column?");
+  miss_point("The product is right, but a warp loads ", std::setprecision(3), sectors,
+             " sectors for every 32 products. 5 are enough,\nand the limit is ",
+             kMostSectorsPerWarpOfProducts,
+             ". A warp's lanes differ in threadIdx.x: does that pick the column?");
 }
 
 TEST(Matmul, TiledMultipliesSquareMatrices) { try_product(kTiled, {64, 64, 64}); }
@@ -183,17 +239,11 @@ TEST(Matmul, TiledHandlesPartlyFilledTiles) {
 TEST(Matmul, TiledHandlesThinAndEmptyMatrices) { try_thin_and_empty_shapes(kTiled); }
 
 TEST(Matmul, TiledReusesWhatItLoads) {
+  try_many_tiles(kTiled);
   const LaunchLog log;
-  try_product(kTiled, kWholeTiles);
-  const sim::Counters counters = log.counters();
-  const double loads = ratio(kWarpSize * counters.global_load_requests, kWholeTiles.products());
-  if (has_failed() || loads <= kMostLoadsPerProduct) return;
-  fail("The product is right, but took ", std::setprecision(3), loads,
-       " loads from global memory for each product; the limit is ", kMostLoadsPerProduct, ".\n",
-       counters.shared_load_requests == 0
-           ? "Nothing was read from shared memory. Does launch_matmul launch the tiled kernel?"
-           : "Do both factors come from tiles, and does each thread load only its own part of "
-             "them?");
+  try_products(kTiled, {kWholeTiles});
+  expect_reuse(log);
+  expect_coalesced_tiles(log);
 }
 
 }  // namespace

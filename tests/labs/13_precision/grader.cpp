@@ -11,6 +11,7 @@
 #include "grader/counters.h"
 #include "grader/device_output.h"
 #include "grader/random_data.h"
+#include "grader/spread.h"
 #include "precision.h"
 #include "support/device_array.h"
 
@@ -18,11 +19,18 @@ namespace grading {
 namespace {
 
 constexpr int kManyRows = 20011;
+// Enough for several blocks, even if each thread takes eight.
+constexpr int kManyColumns = 16411;
+constexpr int kManyPendulums = 32771;
 constexpr double kEnergyTolerance = 1e-5;
+
+// A number that lacks its F costs about 4 double instructions, and a cosine in double over 15.
+constexpr std::uint64_t kMostStrayDoublesPerPendulum = 12;
 
 /// Names each line on which the learner's kernels did double arithmetic. The math library's float
 /// functions turn to doubles only for huge arguments, such as sinf(1e6F), which no check passes.
-void expect_no_doubles(const LaunchLog& log) {
+/// Up to `most_by_accident` instructions are a slip. More are where the accuracy comes from.
+void expect_no_doubles(const LaunchLog& log, std::uint64_t most_by_accident) {
   if (log.counters().fp64_instructions == 0) return;
   std::string places;
   for (const sim::Launch& launch : log.launches()) {
@@ -35,7 +43,15 @@ void expect_no_doubles(const LaunchLog& log) {
                        " ran on this line\n");
     }
   }
-  fail("The results are right, but the kernel must not use doubles.\n", places,
+  const std::string found =
+      "The results are right, but the kernel must not use doubles.\n" + places;
+  if (log.counters().fp64_instructions > most_by_accident) {
+    return miss_point(found,
+                      "Most GPUs are 32 or 64 times slower in double. Get the accuracy from the "
+                      "method, in floats:\ncompensate a sum, and choose a formula that does not "
+                      "cancel.");
+  }
+  fail(found,
        "One double makes its whole expression double. Look for a double variable, a number with a\n"
        "point but no F (0.5 for 0.5F), and pow in place of powf.");
 }
@@ -44,7 +60,7 @@ void expect_done_on_gpu(const LaunchLog& log, std::uint64_t fewest_operations) {
   const sim::Counters counters = log.counters();
   if (simulator() == nullptr || has_failed()) return;
   if (counters.fp32_instructions + counters.fp64_instructions < fewest_operations) {
-    fail("The results are right, but no kernel worked them all out. The GPU must do that.");
+    miss_point("The results are right, but no kernel worked them all out. The GPU must do that.");
   }
 }
 
@@ -140,7 +156,12 @@ void try_sums(const Method& method, const Table& table) {
   }
   if (values.download() != table.values) fail("The kernel changed the table.");
   if (table.rows > 1) expect_done_on_gpu(log, (table.rows - 1) * table.columns);
-  if (&method == &kCarefully && !has_failed()) expect_no_doubles(log);
+  if (simulator() == nullptr || has_failed()) return;
+  if (&method == &kCarefully) {
+    expect_no_doubles(log, table.values.size() / 2);
+  } else if (table.rows > 1 && table.columns > 0 && log.counters().fp64_instructions == 0) {
+    miss_point("The sums are right, but nothing was added in a double. This is the wider sum.");
+  }
 }
 
 void try_awkward_shapes(const Method& method) {
@@ -148,6 +169,12 @@ void try_awkward_shapes(const Method& method) {
   try_sums(method, random_table(1, 1));
   try_sums(method, random_table(0, 5));
   try_sums(method, random_table(5, 0));
+
+  const Table wide = random_table(17, kManyColumns);
+  const LaunchLog log;
+  try_sums(method, wide);
+  expect_work_is_spread(log, {.reads = wide.values.size() * sizeof(float)},
+                        "Give each column a thread, as sum_plainly does.");
 }
 
 struct Swings {
@@ -194,7 +221,12 @@ void try_energies(int n, float smallest_angle, float largest_angle) {
              : "Rounding cannot explain so much:\ncompare your formula with the contract's.");
   }
   expect_done_on_gpu(log, n);
-  if (!has_failed()) expect_no_doubles(log);
+  expect_work_is_spread(log, {.reads = angles.bytes() + speeds.bytes()},
+                        "Give each pendulum a thread.");
+  // Wide swings are accurate in floats too, so no doubles there can be for accuracy's sake.
+  const bool cancels = largest_angle < 1;
+  if (!has_failed())
+    expect_no_doubles(log, cancels ? kMostStrayDoublesPerPendulum * n : UINT64_MAX);
 }
 
 TEST(Precision, SumsInDouble) { try_awkward_shapes(kInDouble); }
@@ -214,7 +246,7 @@ TEST(Precision, CarefulSumStaysAccurateOverManyRows) {
 
 TEST(Precision, FindsEnergiesInFloatAlone) {
   SIMULATOR_ONLY();
-  for (const int n : {1000, 1, 0}) {
+  for (const int n : {1000, 1, 0, kManyPendulums}) {
     try_energies(n, 1, 3.14F);
   }
 }

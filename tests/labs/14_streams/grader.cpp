@@ -10,7 +10,9 @@
 #include "grader/calls.h"
 #include "grader/check.h"
 #include "grader/compare_elements.h"
+#include "grader/failing_calls.h"
 #include "grader/random_data.h"
+#include "grader/spread.h"
 #include "nvtx_ranges.h"
 #include "stages.h"
 #include "streams.h"
@@ -94,6 +96,23 @@ void try_chunks(int n, int chunk_size) {
   require(cudaDeviceSynchronize());
 }
 
+void use_allocate_pinned(const RunLearnersCode& run) {
+  float* memory = nullptr;
+  run([&] { memory = allocate_pinned(100); });
+  if (memory != nullptr) free_pinned(memory);
+}
+
+void use_queue_chunk(const RunLearnersCode& run) {
+  const Cooling cooling(100);
+  const Pipeline pipeline;
+  run([&] { pipeline.queue(cooling.whole()); });
+}
+
+void use_cool_in_chunks(const RunLearnersCode& run) {
+  const Cooling cooling(100);
+  run([&] { cool_in_chunks(cooling.whole(), 50); });
+}
+
 TEST(Streams, AllocatesPinnedMemory) {
   now_trying("n = 1000");
   float* memory = allocate_pinned(1000);
@@ -102,17 +121,24 @@ TEST(Streams, AllocatesPinnedMemory) {
     cudaPointerAttributes attributes{};
     require(cudaPointerGetAttributes(&attributes, memory + i));
     if (attributes.type == cudaMemoryTypeHost || has_failed()) continue;
-    fail("Element ", i, " is not in pinned host memory. ",
-         i == 0 ? "new, malloc and cudaMalloc do not give that." : "Is the size in bytes?");
+    if (i == 0) {
+      miss_point(
+          "The memory is not pinned host memory, so its copies cannot run beside a kernel.\n"
+          "new, malloc and cudaMalloc do not give that.");
+    } else {
+      fail("Element ", i, " is not in pinned host memory. Is the size in bytes?");
+    }
   }
   free_pinned(memory);
 }
 
 TEST(Streams, RunsTheStagesOfAChunkInOrder) {
-  for (const int n : {1000, 1}) {
+  for (const int n : {1000, 1, 70001}) {
+    if (has_failed()) return;
     now_trying(concat("n = ", n));
     const Cooling cooling(n);
     const Pipeline pipeline;
+    const LaunchLog log;
     pipeline.queue(cooling.whole());
     require(cudaDeviceSynchronize());
     if (has_failed()) {
@@ -123,6 +149,8 @@ TEST(Streams, RunsTheStagesOfAChunkInOrder) {
     cooling.expect_right_output(
         "A chunk is uploaded, cooled by a thread for each element, and "
         "downloaded. Sizes are in bytes.");
+    expect_work_is_spread(log, {.reads = n * sizeof(float)},
+                          "Launch the given kernel with a thread for each element.");
   }
 }
 
@@ -159,8 +187,9 @@ TEST(Streams, LetsQueuedChunksOverlap) {
     pipeline.queue(cooling.part(first, 100));
   }
   require(cudaDeviceSynchronize());
+  cooling.expect_right_output("Each of three chunks was queued with the same streams and events.");
   const Stages stages = stages_so_far();
-  if (expect_every_stage(stages, 3)) expect_overlap(stages);
+  if (!has_failed() && expect_every_stage(stages, 3)) expect_overlap(stages);
 }
 
 TEST(Streams, CoolsAnArrayInChunks) {
@@ -171,6 +200,9 @@ TEST(Streams, CoolsAnArrayInChunks) {
         count_calls("cuda" + kind + "Create") - count_calls("cuda" + kind + "Destroy");
     if (left > 0) fail("cuda", kind, "Destroy is called ", count_of(left, "time"), " too few.");
   }
+  expect_failures_are_thrown({{"allocate_pinned", use_allocate_pinned},
+                              {"queue_chunk", use_queue_chunk},
+                              {"cool_in_chunks", use_cool_in_chunks}});
 }
 
 TEST(Streams, HandlesChunksOfAnySize) {

@@ -34,8 +34,8 @@ void expect_unordered(const std::string& copy_name, sim::QueuePlace copy, std::s
                       sim::QueuePlace kernel) {
   const auto ordering = simulator()->order_between(copy, kernel);
   if (!ordering || has_failed()) return;
-  fail("The ", copy_name, " cannot run beside the kernel of chunk ", kernel_number, ":\n",
-       explain(*ordering));
+  miss_point("The ", copy_name, " cannot run beside the kernel of chunk ", kernel_number, ":\n",
+             explain(*ordering));
 }
 
 }  // namespace
@@ -61,9 +61,15 @@ bool expect_every_stage(const Stages& stages, std::size_t chunks) {
   if (uploads.size() == chunks && kernels.size() == chunks && downloads.size() == chunks) {
     return true;
   }
-  fail("The GPU ran ", count_of(uploads.size(), "upload"), ", ", count_of(kernels.size(), "kernel"),
-       " and ", count_of(downloads.size(), "download"), " for ", count_of(chunks, "chunk"),
-       ". A chunk needs one of each.");
+  const std::string found =
+      concat("The GPU ran ", count_of(uploads.size(), "upload"), ", ",
+             count_of(kernels.size(), "kernel"), " and ", count_of(downloads.size(), "download"),
+             " for ", count_of(chunks, "chunk"), ". A chunk needs one of each");
+  if (std::min({uploads.size(), kernels.size(), downloads.size()}) < chunks) {
+    miss_point(found, ",\nso that its copies can run beside its neighbours' kernels.");
+  } else {
+    fail(found, ".");
+  }
   return false;
 }
 

@@ -19,10 +19,11 @@ struct Stages {
 /// All that has run in this check. Needs the simulator.
 Stages stages_so_far();
 
-/// Fails the check, and returns false, unless each of the chunks had each stage once.
+/// Fails the check, and returns false, unless each of the chunks had each stage once. Call it
+/// once the output is known to be right: too few stages then miss the point.
 bool expect_every_stage(const Stages& stages, std::size_t chunks);
 
-/// Fails the check, naming the obstacle, unless a GPU may run each chunk's copies beside its
+/// Misses the point, naming the obstacle, unless a GPU may run each chunk's copies beside its
 /// neighbours' kernels.
 void expect_overlap(const Stages& stages);
 

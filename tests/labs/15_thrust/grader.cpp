@@ -14,6 +14,7 @@
 #include "grader/device_output.h"
 #include "grader/device_work.h"
 #include "grader/random_data.h"
+#include "grader/spread.h"
 #include "support/device_array.h"
 #include "thrust.h"
 
@@ -21,6 +22,7 @@ namespace grading {
 namespace {
 
 constexpr int kWalks = 2003;
+constexpr int kManyPositions = 70001;
 
 // Each statistical bound below rejects true normal numbers with a probability of at most
 // 2 exp(-kRarity), which is 1.4e-12. A grading tests fewer than 50 of them, on two back ends, so a
@@ -51,6 +53,20 @@ std::size_t count_distinct(std::vector<float> values) {
   return std::unique(values.begin(), values.end()) - values.begin();
 }
 
+/// So few walks may fairly be one block's, but not one thread's.
+void expect_walks_in_parallel(const LaunchLog& log) {
+  std::uint64_t bytes = 0;
+  std::uint64_t busiest_thread = 0;
+  for (const sim::Launch& launch : log.launches()) {
+    bytes += launch.global_writes.bytes;
+    busiest_thread += launch.global_writes.busiest_thread;
+  }
+  if (has_failed() || 8 * busiest_thread <= bytes) return;
+  miss_point("One thread took ", std::lround(100 * ratio(busiest_thread, bytes)),
+             "% of the walks. With a subsequence each, thousands of threads can draw\n"
+             "their numbers at once: give each walk a thread.");
+}
+
 /// The learner's walks. Their values mean nothing if the check has failed.
 std::vector<float> walks(int n, int steps, std::uint64_t seed) {
   now_trying(concat("n = ", n, ", steps = ", steps, ", seed = ", seed));
@@ -68,8 +84,16 @@ std::vector<float> walks(int n, int steps, std::uint64_t seed) {
   const std::uint64_t operations =
       log.counters().fp32_instructions + log.counters().fp64_instructions;
   if (simulator() != nullptr && !has_failed() && std::cmp_less(operations, n * steps)) {
-    fail("No kernel took all the steps. The GPU must draw them and add them up.");
+    const char* const found =
+        "No kernel took all the steps. The GPU must draw them and add them up.";
+    const bool look_random = count_distinct(ends) > kMaxCoincidences;
+    if (look_random) {
+      miss_point(found);
+    } else {
+      fail(found);
+    }
   }
+  if (n == kWalks) expect_walks_in_parallel(log);
   return ends;
 }
 
@@ -100,27 +124,39 @@ void expect_normal_walks(int steps) {
   }
 }
 
-/// Calls `summary` on a device copy of `values`, and checks that `library` did the work there.
-template <typename Summary>
-auto summarise(const std::vector<float>& values, const std::string& library, Summary summary) {
+bool has_library_read(const LaunchLog& log, std::size_t bytes) {
+  std::size_t bytes_read = 0;
+  for (const sim::Launch& launch : log.launches()) {
+    if (launch.is_library_kernel) bytes_read += kSectorBytes * launch.counters.global_load_sectors;
+  }
+  return bytes_read >= bytes;
+}
+
+/// Calls `summary` on a device copy of `values`, and has `judge` compare its result. A right one
+/// must be the work of `library`, on the device.
+template <typename Summary, typename Judge>
+void try_summary(const std::vector<float>& values, const std::string& library, Summary summary,
+                 Judge judge) {
   const course::DeviceArray positions(values);
   const LaunchLog log;
   const auto result = summary(positions.data(), static_cast<int>(values.size()));
   if (positions.download() != values) fail("The positions were changed.");
-  if (simulator() == nullptr || has_failed()) return result;
+  if (has_failed()) return;
+  judge(result);
+  if (simulator() == nullptr || values.size() <= 1) return;
 
-  std::size_t bytes_read = 0;
-  for (const sim::Launch& launch : log.launches()) {
-    if (launch.kernel.starts_with("cub::") || launch.kernel.starts_with("thrust::")) {
-      bytes_read += kSectorBytes * launch.counters.global_load_sectors;
-    }
-  }
-  if (bytes_read < positions.bytes()) {
+  if (has_library_read(log, positions.bytes())) {
+    expect_work_is_spread(log, {.reads = positions.bytes()},
+                          "Give the library all the positions, in one call.");
+  } else if (!has_failed()) {
+    miss_point("The result is right, but no kernel of ", library, "'s read the positions.\n",
+               "Call one of the library's algorithms from the host, and let it launch its own "
+               "kernels.");
+  } else {
     fail("No kernel of ", library, "'s read the positions.",
          library == "CUB" ? " A call with no scratch space only reports the size that it needs."
                           : " The library must do the work, on the device.");
   }
-  return result;
 }
 
 TEST(Thrust, GivesEachThreadItsOwnNumbers) { expect_distinct(walks(kWalks, 1, random_seed())); }
@@ -178,46 +214,48 @@ TEST(Thrust, HandlesOneWalkAndNone) {
 }
 
 TEST(Thrust, CountsThePositionsBeyondADistance) {
-  for (const int n : {20011, 1, 0}) {
+  for (const int n : {kManyPositions, 1, 0}) {
     const std::vector<float> values = random_floats(n);
     // One position is exactly at the distance, and so not beyond it.
     const float distance = n > 1 ? std::abs(values[n / 2]) : 0;
     now_trying(concat("n = ", n, ", distance = ", distance));
-    const int count = summarise(values, "Thrust", [&](const float* positions, int size) {
+    const auto summary = [&](const float* positions, int size) {
       return count_beyond(positions, size, distance);
-    });
+    };
     const auto is_beyond = [&](float value) { return std::abs(value) > distance; };
-    if (has_failed()) return;
-    expect_equal<long>("The count", count, std::ranges::count_if(values, is_beyond),
-                       "Both sides count, and a position at exactly the distance does not.");
+    try_summary(values, "Thrust", summary, [&](int count) {
+      expect_equal<long>("The count", count, std::ranges::count_if(values, is_beyond),
+                         "Both sides count, and a position at exactly the distance does not.");
+    });
   }
 }
 
 TEST(Thrust, FindsTheMeanSquare) {
-  for (const int n : {20011, 1}) {
+  for (const int n : {kManyPositions, 1}) {
     now_trying(concat("n = ", n));
     const std::vector<float> values = random_floats(n);
-    const double actual = summarise(values, "Thrust", mean_square);
-    const double expected = mean_square_of(values);
-    if (has_failed() || is_near(actual, expected, 1e-6)) continue;
-    fail("The mean square is ", actual, ", expected ", expected,
-         ". Is the sum divided by n? Does it start from 0.0? Thrust sums in the type of that "
-         "start.");
+    try_summary(values, "Thrust", mean_square, [&](double actual) {
+      const double expected = mean_square_of(values);
+      if (is_near(actual, expected, 1e-6)) return;
+      fail("The mean square is ", actual, ", expected ", expected,
+           ". Is the sum divided by n? Does it start from 0.0? Thrust sums in the type of that "
+           "start.");
+    });
   }
 }
 
 TEST(Thrust, FindsTheRightmostPosition) {
-  for (const int n : {20011, 1000, 1}) {
+  for (const int n : {kManyPositions, 1000, 1}) {
     std::vector<float> values = random_floats(n);
     const bool all_negative = n == 1000;
     for (float& value : values) {
       if (all_negative) value -= 200;
     }
     now_trying(concat("n = ", n, all_negative ? ", all negative" : ""));
-    const float actual = summarise(values, "CUB", rightmost);
-    if (has_failed()) return;
-    expect_equal("The rightmost position", actual, std::ranges::max(values),
-                 "CUB leaves its result in device memory.");
+    try_summary(values, "CUB", rightmost, [&](float actual) {
+      expect_equal("The rightmost position", actual, std::ranges::max(values),
+                   "CUB leaves its result in device memory.");
+    });
   }
 }
 

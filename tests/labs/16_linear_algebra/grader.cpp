@@ -111,6 +111,22 @@ bool queues_work_through_cublas(const Code& code) {
   return is_spoilt || steps > 0;
 }
 
+/// Whether `code` throws. Given a null handle, both libraries report an error and do nothing.
+template <typename Code>
+bool throws(const Code& code) {
+  try {
+    code();
+  } catch (const std::exception&) {
+    return true;
+  }
+  return false;
+}
+
+void report_unchecked_call(const std::string& library) {
+  fail("With a null handle, ", library, " reports an error, but nothing was thrown.\n",
+       "Pass the status of every call to require.");
+}
+
 enum class Second { AsItIs, Transposed };
 
 void try_dense(Second second, int m, int n, int k) {
@@ -120,10 +136,11 @@ void try_dense(Second second, int m, int n, int k) {
   const DeviceArray device_a(a.values);
   const DeviceArray device_b(second == Second::AsItIs ? b.values : transposed(b).values);
   const DeviceArray device_c(blank_floats(static_cast<std::size_t>(m) * n));
-  const auto learners_code = [&] {
+  const auto multiply_with = [&](cublasHandle_t handle) {
     const auto function = second == Second::AsItIs ? multiply : multiply_by_transpose;
-    function(cublas(), device_a.data(), device_b.data(), device_c.data(), m, n, k);
+    function(handle, device_a.data(), device_b.data(), device_c.data(), m, n, k);
   };
+  const auto learners_code = [&] { multiply_with(cublas()); };
   call_library(learners_code, "Is each leading dimension the length of a row as it is stored?");
   if (has_failed()) return;
 
@@ -131,7 +148,10 @@ void try_dense(Second second, int m, int n, int k) {
   const std::string differences = describe_matrix_differences("c", c, product_of(a, b), m, n);
   if (differences.empty()) {
     if (!queues_work_through_cublas(learners_code)) {
-      fail("The product is right, but cuBLAS must compute it, through the handle that you get.");
+      miss_point(
+          "The product is right, but cuBLAS must compute it, through the handle that you get.");
+    } else if (!throws([&] { multiply_with(nullptr); })) {
+      report_unchecked_call("cuBLAS");
     }
     return;
   }
@@ -191,8 +211,19 @@ void try_sparse(const Matrix& dense) {
 
   const std::vector<float> y = device_y.download();
   const std::string differences = describe_differences("y", y, product_of(dense, x), 0);
-  if (!differences.empty()) fail(differences);
-  ask_about_beta(y);
+  if (!differences.empty()) {
+    fail(differences);
+    return ask_about_beta(y);
+  }
+
+  const DeviceArray second_y(blank_floats(dense.rows));
+  if (throws([&] { multiply_sparse(nullptr, a, device_x.data(), second_y.data()); })) return;
+  if (second_y.download() == y) {
+    miss_point(
+        "The product is right, but cuSPARSE must compute it, through the handle that you get.");
+  } else {
+    report_unchecked_call("cuSPARSE");
+  }
 }
 
 Matrix matrix_with_empty_rows() { return {5, 3, {0, 0, 0, 4, 0, -2, 0, 0, 0, 0, 7, 0, 0, 0, 0}}; }

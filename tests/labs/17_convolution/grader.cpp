@@ -129,7 +129,34 @@ void try_awkward_lengths(Planner plan) {
   try_lengths(plan, 100003, 257);
 }
 
-TEST(Convolution, ConvolvesThroughTheFFT) { try_lengths(plan_with_cufft, 100, 5); }
+/// Every frequency depends on every sample, so a transform spreads one NaN far and wide. In a
+/// direct sum, it reaches only the outputs whose filter lies over it.
+void expect_a_transform() {
+  if (has_failed()) return;
+  constexpr int kSignalLength = 1000;
+  constexpr int kFilterLength = 101;
+  now_trying(
+      concat("a signal of ", kSignalLength, " with one NaN, and a filter of ", kFilterLength));
+  std::vector<float> samples = random_samples(kSignalLength);
+  samples[kSignalLength / 2] = std::nanf("");
+  const DeviceArray signal(samples);
+  const DeviceArray filter(random_samples(kFilterLength));
+  const DeviceArray out(std::vector<float>(kSignalLength + kFilterLength - 1));
+  const std::unique_ptr<Convolution> convolution = plan_with_cufft(kSignalLength, kFilterLength);
+  convolution->run(signal.data(), filter.data(), out.data());
+
+  const auto is_nan = [](float value) { return std::isnan(value); };
+  if (std::ranges::count_if(out.download(), is_nan) != kFilterLength) return;
+  miss_point(
+      "The results are right, but they come from a direct sum: the NaN reached only its "
+      "neighbours.\n"
+      "Transform both inputs with cuFFT, multiply the spectra, and transform back.");
+}
+
+TEST(Convolution, ConvolvesThroughTheFFT) {
+  try_lengths(plan_with_cufft, 100, 5);
+  expect_a_transform();
+}
 
 TEST(Convolution, RunsOneFFTPlanManyTimes) { try_lengths(plan_with_cufft, 100, 9, 3); }
 

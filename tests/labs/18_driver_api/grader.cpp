@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@
 #include "grader/check.h"
 #include "grader/compare_elements.h"
 #include "grader/counters.h"
+#include "grader/device_work.h"
+#include "grader/failing_calls.h"
 #include "grader/random_data.h"
 #include "support/device_array.h"
 
@@ -76,8 +79,9 @@ bool attempt(const std::function<void()>& code) {
       if (contains(message, status)) fail(advice);
     }
   }
-  if (count_calls("cuda") > runtime_calls)
-    fail("Your code calls the runtime. Use only cu... calls.");
+  if (count_calls("cuda") > runtime_calls) {
+    miss_point("Your code calls the runtime. Use only the Driver API's cu... calls.");
+  }
   return !has_failed();
 }
 
@@ -124,9 +128,32 @@ void try_formula(const std::string& formula, float (*reference)(float), int n) {
                           ? "\nThe values came back unchanged. Was the kernel launched?"
                           : "\nSizes are in bytes. Is there a thread for each value?");
   } else if (simulator() != nullptr && n > 0 && log.launches().empty()) {
-    fail("No kernel ran. The results are right, but the GPU must compute them.");
+    miss_point("No kernel ran. The results are right, but the GPU must compute them.");
   }
+  expect_parallel_kernels(log, {.writes = n * sizeof(float)},
+                          "Launch blocks of many threads, and give each thread one value.");
   expect_no_module_left();
+}
+
+// The objects outlive `run`, because their destructors may ignore a failure.
+void use_context(const RunLearnersCode& run) {
+  std::optional<Context> context;
+  run([&] { context.emplace(); });
+}
+
+void use_kernel(const RunLearnersCode& run) {
+  provide_context();
+  const course::DeviceArray values(random_floats(3));
+  std::optional<Kernel> kernel;
+  run([&] {
+    kernel.emplace(kNegatePtx, "negate");
+    kernel->launch(reinterpret_cast<CUdeviceptr>(values.data()), 3);
+  });
+}
+
+void use_evaluate(const RunLearnersCode& run) {
+  provide_context();
+  run([] { evaluate("x + 1", {1, 2, 3}); });
 }
 
 TEST(DriverApi, CompilesSourceToPTX) {
@@ -218,6 +245,8 @@ TEST(DriverApi, RejectsABadFormula) {
   if (!has_failed() && !contains(message, "\"unknown\" is undefined")) {
     fail("The exception does not hold the compiler's log. It says: ", message);
   }
+  expect_failures_are_thrown(
+      {{"Context", use_context}, {"Kernel", use_kernel}, {"evaluate", use_evaluate}});
 }
 
 }  // namespace
