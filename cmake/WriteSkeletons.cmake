@@ -1,4 +1,4 @@
-# Makes each lab's skeleton from its solution, so that an author edits one file.
+# Makes each lab's skeleton, and that of its practice, from the solution: an author edits one file.
 #
 #   cmake -P cmake/WriteSkeletons.cmake                   writes them
 #   cmake -DCHECK=pristine -P cmake/WriteSkeletons.cmake  checks the copies in tests/labs/
@@ -47,6 +47,30 @@ function(read_if_present result file)
   set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
+# Writes or checks the skeleton of `solution`: its pristine `copy`, and the learner's `source`.
+function(update_skeleton solution copy source)
+  cut_skeleton(skeleton "${solution}")
+  read_if_present(pristine "${copy}")
+  read_if_present(learners "${source}")
+
+  if(DEFINED CHECK)
+    if(NOT pristine STREQUAL skeleton)
+      message(SEND_ERROR "${copy} is out of date: run cmake -P cmake/WriteSkeletons.cmake")
+    endif()
+    if(CHECK STREQUAL "all" AND NOT learners STREQUAL skeleton)
+      message(SEND_ERROR "${source} is not the skeleton that its solution gives")
+    endif()
+    return()
+  endif()
+
+  file(WRITE "${copy}" "${skeleton}")
+  if(learners STREQUAL "" OR learners STREQUAL pristine OR learners STREQUAL skeleton)
+    file(WRITE "${source}" "${skeleton}")
+  else()
+    message(NOTICE "${source} holds someone's work, so it was left as it is.")
+  endif()
+endfunction()
+
 if(DEFINED CHECK AND NOT CHECK MATCHES "^(pristine|all)$")
   message(FATAL_ERROR "CHECK is '${CHECK}'; it must be 'pristine' or 'all'.")
 endif()
@@ -57,24 +81,8 @@ if(DEFINED LAB)
 endif()
 foreach(lab IN LISTS labs)
   describe_lab("${lab}")
-  cut_skeleton(skeleton "${lab_solution}")
-  read_if_present(pristine "${lab_skeleton}")
-  read_if_present(learners "${lab_source}")
-
-  if(DEFINED CHECK)
-    if(NOT pristine STREQUAL skeleton)
-      message(SEND_ERROR "${lab_skeleton} is out of date: run cmake -P cmake/WriteSkeletons.cmake")
-    endif()
-    if(CHECK STREQUAL "all" AND NOT learners STREQUAL skeleton)
-      message(SEND_ERROR "${lab_source} is not the skeleton that its solution gives")
-    endif()
-    continue()
-  endif()
-
-  file(WRITE "${lab_skeleton}" "${skeleton}")
-  if(learners STREQUAL "" OR learners STREQUAL pristine OR learners STREQUAL skeleton)
-    file(WRITE "${lab_source}" "${skeleton}")
-  else()
-    message(NOTICE "${lab_source} holds someone's work, so it was left as it is.")
+  update_skeleton("${lab_solution}" "${lab_skeleton}" "${lab_source}")
+  if(EXISTS "${lab_tests_dir}/practice")
+    update_skeleton("${lab_practice_solution}" "${lab_practice_skeleton}" "${lab_practice_source}")
   endif()
 endforeach()

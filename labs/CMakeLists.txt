@@ -19,7 +19,7 @@ foreach(lab IN LISTS labs)
   endif()
 
   # Never built. It gives editors a compile command for the lab's C++ files.
-  file(GLOB sources "${lab_dir}/*.cpp" "${lab_tests_dir}/*.cpp"
+  file(GLOB sources "${lab_dir}/*.cpp" "${lab_tests_dir}/*.cpp" "${lab_tests_dir}/practice/*.cpp"
                     "${PROJECT_SOURCE_DIR}/benchmarks/gpu/${lab}.cpp")
   if(sources)
     add_library(${lab_id}_for_editors OBJECT EXCLUDE_FROM_ALL ${sources})

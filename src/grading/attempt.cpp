@@ -192,7 +192,7 @@ class Grading {
   }
 
   [[nodiscard]] Evidence gather_evidence() const {
-    Evidence evidence = {.why_no_gpu = gpu_.why_none};
+    Evidence evidence = {.why_no_gpu = gpu_.why_none, .is_practice = lab_.is_practice};
     if (!lab_.needs_gpu) evidence.simulator = run_checks(grader(kOnSimulator, simulator_inputs()));
     if (!gpu_.gpu) return evidence;
 

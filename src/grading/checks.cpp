@@ -30,7 +30,8 @@ Arguments flags_for_checks(const Toolchain& toolchain, const Lab& lab, const Lib
 }  // namespace
 
 CheckFiles checks_of(const Checkout& checkout, const Lab& lab) {
-  return {lab.tests(), checkout.build / "grading" / lab.folder_name()};
+  const fs::path objects = checkout.build / "grading" / lab.folder_name();
+  return {lab.tests(), lab.is_practice ? objects / "practice" : objects};
 }
 
 Arguments objects_of(const CheckFiles& files) {

@@ -37,9 +37,10 @@ Verdict explain_link_failure(const Workbench& bench, const Lab& lab, const Argum
         "NOT GRADED: your code calls CUDA functions that the simulator does not have.", missing);
   }
   if (!missing.empty()) {
+    const std::string model = lab.is_practice ? "those that you were given" : lab.name + ".h";
     return verdict_without_checks(
         lab, Status::Failed, "FAILED to link: these are used but not defined",
-        concat(missing, "\nDo the names and parameters in your file match ", lab.name, ".h?"));
+        concat(missing, "\nDo the names and parameters in your file match ", model, "?"));
   }
   if (diagnosis.defined_twice) {
     return verdict_without_checks(

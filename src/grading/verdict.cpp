@@ -76,7 +76,7 @@ std::string Verdict::text() const {
 Verdict verdict_without_checks(const Lab& lab, Status status, const std::string& headline,
                                const std::string& log) {
   return {.lab = lab.id(),
-          .name = lab.name,
+          .name = lab.label(),
           .status = status,
           .points = lab.points,
           .headline = headline,

@@ -4,6 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(grading_tests ${sources})
 target_link_libraries(grading_tests PRIVATE edit_file grading_support GTest::gmock GTest::gtest_main)
 target_compile_options(grading_tests PRIVATE -O0)
+target_link_options(grading_tests PRIVATE LINKER:--gc-sections)
 target_compile_definitions(grading_tests PRIVATE
   REPOSITORY="${PROJECT_SOURCE_DIR}" COURSE_BUILD="${PROJECT_BINARY_DIR}"
   CTEST_PROGRAM="${CMAKE_CTEST_COMMAND}" GOOGLETEST_SOURCE="${googletest_SOURCE_DIR}"

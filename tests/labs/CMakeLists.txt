@@ -41,6 +41,21 @@ foreach(lab IN LISTS labs)
   endforeach()
   # The solutions go first. They fill the cache, for which other tests would have to wait.
   set_tests_properties(${lab}.solution PROPERTIES COST 50)
+
+  file(GLOB practice CONFIGURE_DEPENDS "${lab_tests_dir}/practice/grader.cpp")
+  if(practice)
+    add_answer_test(${lab}.practice.solution ${lab}/practice right "${lab_practice_solution}")
+    add_answer_test(${lab}.practice.skeleton ${lab}/practice skeleton "${lab_practice_skeleton}")
+    foreach(kind right wrong)
+      add_answer_tests(${lab}.practice.${kind} ${lab}/practice ${kind}
+                       "${lab_tests_dir}/practice/${kind}")
+    endforeach()
+    # The answers touch just what the pictures ask for, and no empty kernel looks like a mistake.
+    set_tests_properties(${lab}.practice.solution PROPERTIES
+      COST 40 FAIL_REGULAR_EXPRESSION "another way")
+    set_tests_properties(${lab}.practice.skeleton PROPERTIES
+      FAIL_REGULAR_EXPRESSION "Not right yet")
+  endif()
 endforeach()
 
 add_test(NAME skeletons_are_current

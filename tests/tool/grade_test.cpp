@@ -88,6 +88,17 @@ TEST_F(Grade, FindsFilesAsStudentsSendThem) {
   EXPECT_EQ(gradings(), 3) << "the solution, and two distinct files";
 }
 
+TEST_F(Grade, PassesOverPracticeThatComesWithAnAnswer) {
+  add_practice_to_first_lab();
+  write("class/a/first.cu", kFails);
+  for (const char* name : {"practice.cu", "lab01_practice.cu", "First Practice (1).cu"}) {
+    write(fs::path("class/a") / name, kPasses);
+  }
+  write("class/b/01_first/practice.cu", kPasses);
+  ASSERT_EQ(grade().status, 0);
+  EXPECT_THAT(rows(), ElementsAre("a,3,3", "b,0,0"));
+}
+
 TEST_F(Grade, ReportsWhatItWillNotGuessOrOpen) {
   write("class/bomb.zip", zip_of({{"first.cu", kPasses + std::string(2 << 20, ' ')}}));
   write("class/damaged.zip", "not a zip");

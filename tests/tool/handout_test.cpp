@@ -58,6 +58,25 @@ TEST_F(Handout, HasTheSkeletonWhereTheInstructorHasSolvedALab) {
   EXPECT_EQ(read_file(here / "copy" / kSecond), kSkeleton);
 }
 
+TEST_F(Handout, HasPracticeThatCanBeGradedButNotItsAnswers) {
+  add_practice_to_first_lab();
+  write(kPractice, kPasses);
+  write("labs/01_first/practice_hints.md", "## Hint 1\nA nudge.\n");
+  const Transcript made = lab({"handout", "copy"});
+  ASSERT_EQ(made.status, 0);
+  EXPECT_EQ(made.err, "");
+  EXPECT_EQ(read_file(here / "copy" / kPractice), read_file(here / kPracticeSkeleton));
+  for (const std::string& file : files_under(here / "copy")) {
+    EXPECT_THAT(read_file(here / "copy" / file).value(), Not(HasSubstr("7 + 3"))) << file;
+  }
+
+  environment["CUDALABS_ROOT"] = here / "copy";
+  EXPECT_THAT(lab({"practice", "1"}).out, HasSubstr("0 of 10 exercises passed"));
+  EXPECT_THAT(lab({"hint", "1"}).out, HasSubstr("A nudge."));
+  EXPECT_THAT(lab({"practice", "1", "--solution"}).err,
+              HasSubstr("no solution to lab 01's practice"));
+}
+
 TEST_F(Handout, LeavesOutWhatIsNotListedOrIncluded) {
   write("tests/labs/01_first/grader.cpp", "#include \"map.h\"  // A \"map\".\n");
   write("tests/labs/01_first/map.h", "#include \"given.h\"\n");

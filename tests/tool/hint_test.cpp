@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "course/hint_file.h"
+#include "grading/course/practice.h"
 #include "grading/verdict.h"
 #include "support/workspace.h"
 #include "system/text.h"
@@ -154,7 +155,7 @@ std::vector<std::string> check_ids_of(const Lab& lab) {
 }
 
 TEST(HintsOfTheCourse, NameOnlyChecksThatExist) {
-  for (const Lab& lab : find_labs({.root = REPOSITORY})) {
+  for (const Lab& lab : with_practice(find_labs({.root = REPOSITORY}))) {
     const std::vector<std::string> ids = check_ids_of(lab);
     for (const LabHint& hint : read_hints(lab)) {
       EXPECT_FALSE(contains(hint.text, "For checks")) << lab.hints() << " has a stray mark";
@@ -167,10 +168,13 @@ TEST(HintsOfTheCourse, NameOnlyChecksThatExist) {
 }
 
 TEST(HintsOfTheCourse, CoverEveryCheck) {
-  for (const Lab& lab : find_labs({.root = REPOSITORY})) {
+  for (const Lab& lab : with_practice(find_labs({.root = REPOSITORY}))) {
     const std::vector<LabHint> hints = read_hints(lab);
     const std::vector<std::string> ids = check_ids_of(lab);
     EXPECT_FALSE(ids.empty()) << lab.id();
+    if (lab.is_practice) {
+      EXPECT_EQ(std::ssize(ids), count_exercises(lab)) << lab.skeleton;
+    }
     for (const std::string& id : ids) {
       const auto helps = [&](const LabHint& hint) { return hint.is_for(id); };
       EXPECT_TRUE(std::ranges::any_of(hints, helps)) << lab.hints() << " has no hint for " << id;

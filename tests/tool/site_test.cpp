@@ -1,5 +1,6 @@
 #include "browser/browser.h"
 #include "course/lab_choice.h"
+#include "grading/course/practice.h"
 #include "setup/doxygen.h"
 #include "site/book.h"
 #include "site/doxygen_input.h"
@@ -210,7 +211,9 @@ TEST_F(BuiltBook, CanBeSearched) {
 }
 
 TEST_F(BuiltBook, PublishesTheSkeletonAndNoAnswer) {
-  for (const char* file : {kFirst, "labs/01_first/first_copy.cu", "solutions/01_first/first.cu"}) {
+  add_practice_to_first_lab();
+  for (const char* file : {kFirst, kPractice, "labs/01_first/first_copy.cu",
+                           "solutions/01_first/first.cu", "solutions/01_first/practice.cu"}) {
     write(file, "int the_answer;\n");
   }
   write("labs/01_first/README.md",
@@ -221,6 +224,7 @@ TEST_F(BuiltBook, PublishesTheSkeletonAndNoAnswer) {
   build();
   EXPECT_THAT(built("labs-01-first.html"), HasSubstr(R"(-first-cu.html">Yours</a>, copy, ours)"));
   EXPECT_THAT(text_in_html(built("labs-01-first-first-cu.html")), HasSubstr("int the_gap;"));
+  EXPECT_THAT(text_in_html(built("labs-01-first-practice-cu.html")), HasSubstr("exercise_0"));
   for (const fs::path& file : fs::recursive_directory_iterator(site.parent_path())) {
     EXPECT_FALSE(contains(read_file(file).value_or(""), "the_answer")) << file;
   }
@@ -263,7 +267,7 @@ TEST_F(BuiltBook, OfTheRealCourseIsSoundAndFillsNoGap) {
     if (!page.string().ends_with("-hints.html")) text += without_spaces(text_in_html(built(page)));
   }
   constexpr std::size_t kLongerThanAnIdiom = 60;
-  for (const Lab& lab : find_labs({.root = REPOSITORY})) {
+  for (const Lab& lab : with_practice(find_labs({.root = REPOSITORY}))) {
     EXPECT_TRUE(contains(text, without_spaces(lab.title))) << lab.title;
     for (const std::string& answer : answers_to_gaps(lab)) {
       EXPECT_FALSE(answer.size() > kLongerThanAnIdiom && contains(text, answer)) << answer;

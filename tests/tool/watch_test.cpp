@@ -68,6 +68,20 @@ class Watch : public TinyCourse {
   int terminal_ = -1;
 };
 
+TEST_F(Watch, GradesPracticeWhenItIsSavedAndThenMovesOnToItsLab) {
+  add_practice_to_first_lab();
+  write("labs/01_first/practice_hints.md", "## Hint 1\nA nudge.\n");
+  start();
+  EXPECT_THAT(next_screen(), AllOf(HasSubstr("lab01 first: 0 of"), HasSubstr("practice.cu")));
+  write(kPractice, kFails);
+  EXPECT_THAT(next_screen(), HasSubstr("lab01 practice: 3 of 10"));
+  press('h');
+  EXPECT_THAT(next_screen(), HasSubstr("A nudge."));
+  write(kPractice, kPasses);
+  EXPECT_THAT(next_screen(),
+              AllOf(HasSubstr("lab01 practice: 10 of 10"), HasSubstr("lab01 first: 0 of 10")));
+}
+
 TEST_F(Watch, GradesEachSaveAndMovesOn) {
   environment["NO_COLOR"] = "1";
   write("labs/02_second/hints.md", "## Hint 1\nA nudge.\n");

@@ -19,7 +19,8 @@ struct Lab {
   fs::path source;    ///< The file that the learner edits.
   fs::path skeleton;  ///< That file as it was handed out.
   fs::path solution;
-  bool needs_gpu = false;  ///< The simulator cannot run it.
+  bool needs_gpu = false;    ///< The simulator cannot run it.
+  bool is_practice = false;  ///< The three files are those of the lab's practice: see practice.h.
 
   /// By the names in toolchain/libraries.cpp.
   std::vector<std::string> libraries;
@@ -28,9 +29,22 @@ struct Lab {
   std::vector<std::string> benchmark_libraries;
 
   [[nodiscard]] std::string id() const { return "lab" + number; }
+  /// Names the records of progress and hints, and the backups: "lab04" or "lab04-practice".
+  [[nodiscard]] std::string record_name() const { return is_practice ? id() + "-practice" : id(); }
+  /// What follows the id in a verdict: "vector_add" or "practice".
+  [[nodiscard]] std::string label() const { return is_practice ? "practice" : name; }
+  /// How `hint`, `reset` and `solution` are told of it: "04" or "04 --practice".
+  [[nodiscard]] std::string arguments() const {
+    return is_practice ? number + " --practice" : number;
+  }
+  [[nodiscard]] std::string grading_command() const {
+    return (is_practice ? "scripts/lab practice " : "scripts/lab check ") + number;
+  }
   [[nodiscard]] std::string folder_name() const { return number + "_" + name; }
   [[nodiscard]] fs::path lesson() const { return folder / "README.md"; }
-  [[nodiscard]] fs::path hints() const { return folder / "hints.md"; }
+  [[nodiscard]] fs::path hints() const {
+    return folder / (is_practice ? "practice_hints.md" : "hints.md");
+  }
   [[nodiscard]] fs::path demonstration() const { return folder / "demo.cpp"; }
   [[nodiscard]] fs::path small_input() const { return folder / "small_input.cpp"; }
   /// The folder with the grader and the known answers.

@@ -11,7 +11,12 @@ target_compile_options(grading_interface INTERFACE -O1)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ../judge/event.cpp)
 list(FILTER sources EXCLUDE REGEX "_(main|backend)\\.cpp$")
 add_library(grading_support STATIC ${sources})
-set_target_properties(grading_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(grading_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP checks)
+# Only the graders of practice need to link this part.
+set_source_files_properties(exercise.cpp exercise_array.cpp PROPERTIES UNITY_GROUP exercises)
+# Lets the tests of this code link it without a back end.
+target_compile_options(grading_support PRIVATE -ffunction-sections)
 set_source_files_properties(../judge/event.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These are objects rather than archives so that the linker must take them. It then

@@ -13,6 +13,7 @@
 #include "cudalabs/finding.h"
 #include "cudalabs/ordering.h"
 #include "cudalabs/profile.h"
+#include "cudalabs/touch.h"
 
 namespace grading {
 
@@ -39,6 +40,11 @@ class Simulator {
   virtual void fail_call(std::size_t index, int status) = 0;
 
   [[nodiscard]] virtual std::vector<sim::Finding> findings() const = 0;
+
+  /// Starts to keep what touches() returns.
+  virtual void record_touches() = 0;
+  [[nodiscard]] virtual std::vector<sim::Touch> touches() const = 0;
+
   [[nodiscard]] virtual std::vector<std::string> calls() const = 0;
   [[nodiscard]] virtual std::vector<sim::Launch> launches() const = 0;
   [[nodiscard]] virtual std::vector<sim::Copy> copies() const = 0;

@@ -38,6 +38,10 @@ class LinkedSimulator final : public Simulator {
   void fail_call(std::size_t index, int status) override { sim::fail_call(index, status); }
 
   [[nodiscard]] std::vector<sim::Finding> findings() const override { return sim::findings(); }
+
+  void record_touches() override { sim::record_touches(); }
+  [[nodiscard]] std::vector<sim::Touch> touches() const override { return sim::touches(); }
+
   [[nodiscard]] std::vector<std::string> calls() const override { return sim::calls(); }
   [[nodiscard]] std::vector<sim::Launch> launches() const override { return sim::launches(); }
   [[nodiscard]] std::vector<sim::Copy> copies() const override { return sim::copies(); }

@@ -26,6 +26,9 @@ struct Event {
     Finding = 'j',      ///< A finding as JSON. Its text comes in an event of its own.
     Unsupported = 'u',  ///< What the simulator lacks.
     Endless = 'l',      ///< The simulator found a kernel that never ends.
+    NotStarted = 'n',   ///< The exercise's kernel is still empty.
+    Picture = 'd',      ///< What the exercise's threads touched, drawn.
+    OtherWay = 'w',     ///< They did not touch what the picture says they should.
     Skipped = 's',      ///< The check cannot run on this back end.
     Ended = 'e',        ///< The check ran to its end.
   };

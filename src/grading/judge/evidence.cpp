@@ -1,5 +1,6 @@
 #include "grading/judge/evidence.h"
 
+#include <map>
 #include <sstream>
 
 #include "system/concat.h"
@@ -42,7 +43,7 @@ std::string explanation(const CheckResult& check) {
     if (start.size() < check.output.size()) start += "...";
     text += "Your code printed:\n" + indented(start, kMostOutputLinesShown);
   }
-  return without_control_characters(text);
+  return without_control_characters(text + check.picture);
 }
 
 std::string title_of(const CheckResult& check) {
@@ -65,6 +66,34 @@ std::string describe_failures(const BackendRun& run, const std::string& heading)
     text += concat("\nNot run, because a check never ended: ", count_of(left, "check"), ".\n");
   }
   return text;
+}
+
+std::string state_of_exercise(const CheckResult& check) {
+  switch (check.status) {
+    case CheckStatus::Passed: return check.other_way ? "Passed, another way" : "Passed";
+    case CheckStatus::Failed: return check.not_started ? "Not started" : "Not right yet";
+    default: return "Not run";
+  }
+}
+
+/// The exercises by their state, and then the first that is left to do.
+std::string describe_exercises(const BackendRun& run) {
+  std::vector<std::string> states;
+  std::map<std::string, std::vector<std::string>> names;
+  for (const CheckResult& check : run.checks) {
+    const std::string state = state_of_exercise(check);
+    if (!names.contains(state)) states.push_back(state);
+    names[state].push_back(check.name);
+  }
+  std::string text;
+  for (const std::string& state : states) {
+    text += concat("  ", state, ": ", join(names[state], ", "), "\n");
+  }
+
+  const auto next = std::ranges::find(run.checks, CheckStatus::Failed, &CheckResult::status);
+  if (next == run.checks.end()) return text;
+  return concat(text, "\n", next->not_started ? "NEXT" : "FAILED", "  ", next->name, next->input,
+                "\n", indented(explanation(*next)));
 }
 
 bool ran_on_gpu(const Evidence& evidence) { return evidence.gpu && evidence.gpu->unusable.empty(); }
@@ -93,8 +122,8 @@ std::string describe_skips(const BackendRun& run) {
 
 std::string count_of_passes(const Evidence& evidence) {
   const BackendRun& scored = scored_run(evidence);
-  const std::string count =
-      concat(scored.count(CheckStatus::Passed), " of ", scored.checks.size(), " checks passed");
+  const std::string count = concat(scored.count(CheckStatus::Passed), " of ", scored.checks.size(),
+                                   evidence.is_practice ? " exercises passed" : " checks passed");
   if (!evidence.simulator) return concat(count, " (on ", scored.device, ")");
 
   std::string gpu = evidence.why_no_gpu;
@@ -130,7 +159,8 @@ Status status_of(const Evidence& evidence) {
 
 std::string describe_checks(const Evidence& evidence) {
   const BackendRun& scored = scored_run(evidence);
-  std::string text = describe_failures(scored, "FAILED");
+  std::string text =
+      evidence.is_practice ? describe_exercises(scored) : describe_failures(scored, "FAILED");
   // The simulator explains better, so the GPU's failures are told only when they are the news.
   if (ran_on_gpu(evidence) && has_passed(scored)) {
     text += describe_failures(*evidence.gpu, "FAILED on the GPU");

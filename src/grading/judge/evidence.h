@@ -14,6 +14,7 @@ struct Evidence {
   std::optional<BackendRun> simulator;  ///< Empty for a lab that only a GPU can run.
   std::optional<BackendRun> gpu;
   std::string why_no_gpu;  ///< Such as "no GPU found", when `gpu` is empty.
+  bool is_practice = false;
 };
 
 /// The verdict on `lab`: a line with the count, the first failure in full, the others by name.

@@ -11,8 +11,10 @@ namespace cudalabs {
 namespace {
 
 /// "AddsOnTheGPU" becomes "adds on the GPU", and "Handles255Elements" "handles 255 elements".
+/// An exercise is named after its kernel, as in "add_ten", and stays so.
 std::string in_words(const std::string& name) {
   const auto at = [&name](std::size_t i) { return static_cast<unsigned char>(name[i]); };
+  if (std::islower(at(0)) != 0) return name;
   std::string words;
   for (std::size_t i = 0; i < name.size(); ++i) {
     const bool after_lower = i > 0 && std::islower(at(i - 1)) != 0;
@@ -135,6 +137,9 @@ class Recorder {
       case Event::Type::Finding: add_once(run_.findings, event.text); break;
       case Event::Type::Unsupported: run_.unsupported = event.text; break;
       case Event::Type::Endless: run_.hung = true; break;
+      case Event::Type::NotStarted: check_->not_started = true; break;
+      case Event::Type::Picture: check_->picture = event.text; break;
+      case Event::Type::OtherWay: check_->other_way = true; break;
       case Event::Type::Skipped: end_check(CheckStatus::Skipped, process); break;
       case Event::Type::Ended:
         end_check(check_->problems.empty() ? CheckStatus::Passed : CheckStatus::Failed, process);

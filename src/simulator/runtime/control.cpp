@@ -37,6 +37,8 @@ std::size_t live_allocations() {
 
 std::size_t unfinished_work() { return Locked()->queue.unfinished_count(); }
 std::vector<Launch> launches() { return Locked()->journal.launches(); }
+void record_touches() { Locked()->touches.emplace(); }
+std::vector<Touch> touches() { return Locked()->touches.value_or(std::vector<Touch>()); }
 std::vector<Copy> copies() { return Locked()->journal.copies(); }
 std::vector<std::string> calls() { return Locked()->calls; }
 

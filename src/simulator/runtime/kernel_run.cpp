@@ -6,6 +6,7 @@
 #include "checks/counting.h"
 #include "checks/endless_loop_check.h"
 #include "checks/race_check.h"
+#include "checks/touch_recorder.h"
 #include "checks/undefined_values.h"
 #include "checks/warp_mask_check.h"
 #include "checks/work_spread.h"
@@ -86,6 +87,8 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   if (work.wants_footprint) grid.add_observer(footprint);
   AccessTrace trace(grid);
   if (!runtime.settings.trace_path.empty()) grid.add_observer(trace);
+  std::optional<TouchRecorder> touches;
+  if (runtime.touches) grid.add_observer(touches.emplace(*runtime.touches));
 
   std::optional<Unsupported> unsupported;
   try {

@@ -52,6 +52,7 @@ void Runtime::reset(const MachineProfile& new_machine) {
   journal.clear();
   events.clear();
   driver = {};
+  touches.reset();
   calls.clear();
   call_count = 0;
   planned_failures.clear();

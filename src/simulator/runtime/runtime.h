@@ -10,6 +10,7 @@
 #include <mutex>
 #include <optional>
 
+#include "cudalabs/touch.h"
 #include "report/journal.h"
 #include "report/unsupported.h"
 #include "runtime/driver_state.h"
@@ -107,6 +108,7 @@ class Runtime {
   DriverState driver;
   bool in_driver_call = false;
 
+  std::optional<std::vector<Touch>> touches;  // if the program has asked for them
   std::vector<std::string> calls;
   std::uint64_t call_count = 0;
   std::map<std::uint64_t, cudaError_t> planned_failures;  // by the number of the call

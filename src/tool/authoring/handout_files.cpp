@@ -7,6 +7,7 @@
 
 #include "authoring/handout_pages.h"
 #include "authoring/template.h"
+#include "grading/course/practice.h"
 #include "system/error.h"
 #include "system/text.h"
 
@@ -124,7 +125,7 @@ std::string students_readme(const Checkout& checkout, const std::vector<Lab>& la
 
 Bundle gather_handout(const Checkout& checkout, const std::vector<Lab>& labs) {
   HandoutGatherer gatherer(checkout);
-  for (const Lab& lab : labs) {
+  for (const Lab& lab : with_practice(labs)) {
     gatherer.add_lab(lab);
   }
   Bundle handout = gatherer.files();

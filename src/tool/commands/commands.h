@@ -13,6 +13,7 @@ namespace cudalabs::tool {
 int continue_course();
 
 Command check_command();
+Command practice_command();
 Command run_command();
 Command watch_command();
 Command list_command();
@@ -50,6 +51,7 @@ Command forwarded_command(const std::string& name, const std::string& summary);
 inline std::vector<Command> all_commands() {
   return {watch_command(),
           check_command(),
+          practice_command(),
           run_command(),
           list_command(),
           hint_command(),

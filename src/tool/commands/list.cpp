@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "commands/commands.h"
+#include "course/practice_choice.h"
 #include "course/progress.h"
 #include "system/error.h"
 #include "terminal/terminal.h"
@@ -29,7 +30,8 @@ std::string describe_state(const LabProgress& entry) {
 }
 
 int list_labs() {
-  const std::vector<LabProgress> progress = read_progress(current_checkout());
+  const Checkout checkout = current_checkout();
+  const std::vector<LabProgress> progress = read_progress(checkout);
   std::size_t name_width = 0;
   std::size_t title_width = 0;
   double score = 0;
@@ -43,9 +45,13 @@ int list_labs() {
 
   const LabProgress* const current = first_unfinished(progress);
   for (const LabProgress& entry : progress) {
+    std::string state = describe_state(entry);
+    if (const std::optional<Lab> practice = practice_of(entry.lab)) {
+      state += "; " + describe_practice(checkout, *practice);
+    }
     print_line(fmt::format("{} {}  {:<{}}  {:<{}}  {}", &entry == current ? '>' : ' ',
                            entry.lab.number, entry.lab.name, name_width, entry.lab.title,
-                           title_width, describe_state(entry)));
+                           title_width, state));
   }
   print_line(fmt::format("\n{} of {} done, {:g} of {:g} points.",
                          std::ranges::count(progress, LabState::Passed, &LabProgress::state),

@@ -4,6 +4,7 @@
 
 #include "commands/commands.h"
 #include "course/backup.h"
+#include "course/practice_choice.h"
 #include "system/error.h"
 #include "terminal/question.h"
 #include "terminal/terminal.h"
@@ -13,13 +14,14 @@ namespace {
 
 struct ResetOptions {
   std::string lab;
+  bool practice = false;
   bool yes = false;
 };
 
 int reset_lab(const ResetOptions& options) {
   if (options.lab.empty()) throw Error("name the lab, as in `scripts/lab reset 04`.");
   const Checkout checkout = current_checkout();
-  const Lab lab = require_lab(find_labs(checkout), options.lab);
+  const Lab lab = choose_task_or_practice(checkout, options.lab, options.practice);
   // Not from Git, whose copy is the learner's own work once they have committed it.
   const std::optional<std::string> skeleton = read_file(lab.skeleton);
   if (!skeleton) throw Error(fmt::format("cannot read {}", display_path(lab.skeleton)));
@@ -48,6 +50,8 @@ Command reset_command() {
       .summary = "Start a lab again, keeping a copy of your work in .lab/backups/",
       .examples = {"scripts/lab reset 04", "scripts/lab reset 04 --yes"},
       .options = {{"LAB", &options->lab, "4, 04, lab04, the lab's name or its path"},
+                  {"--practice", &options->practice,
+                   "Start its practice again, and leave its task alone"},
                   {"-y,--yes", &options->yes, "Do not ask first"}},
       .run = [options] { return reset_lab(*options); },
   };

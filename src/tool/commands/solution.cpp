@@ -4,6 +4,7 @@
 
 #include "commands/commands.h"
 #include "course/encoding_name.h"
+#include "course/practice_choice.h"
 #include "course/progress.h"
 #include "grading/compile/source_text.h"
 #include "system/error.h"
@@ -17,6 +18,7 @@ namespace {
 
 struct SolutionOptions {
   std::string lab;
+  bool practice = false;
   bool yes = false;
 };
 
@@ -34,14 +36,14 @@ std::string without_gap_marks(const std::string& solution) {
 
 int show_solution(const SolutionOptions& options) {
   const Checkout checkout = current_checkout();
-  const Lab lab = named_or_current_lab(checkout, options.lab);
+  const Lab lab = choose_task_or_practice(checkout, options.lab, options.practice);
   const fs::path solution = answer_to(lab, /*solution=*/true);
 
   if (!options.yes && progress_of(checkout, lab).state != LabState::Passed) {
     const std::string question = fmt::format(
-        "Your lab {0} has not passed, and `scripts/lab hint {0}` gives less away.\n"
+        "Your {} has not passed, and `scripts/lab hint {}` gives less away.\n"
         "Show the solution anyway?",
-        lab.number);
+        name_in_prose(lab), lab.arguments());
     if (!confirm(question)) return kExitFailed;
   }
 
@@ -61,6 +63,7 @@ Command solution_command() {
       .summary = "Show the reference solution beside your version",
       .examples = {"scripts/lab solution 04"},
       .options = {{"LAB", &options->lab, "The default is your first unfinished lab"},
+                  {"--practice", &options->practice, "Show the answers to its practice"},
                   {"-y,--yes", &options->yes, "Do not ask first, even if the lab has not passed"}},
       .run = [options] { return show_solution(*options); },
   };

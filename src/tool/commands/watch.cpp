@@ -7,6 +7,7 @@
 #include "commands/commands.h"
 #include "course/grading.h"
 #include "course/hints.h"
+#include "course/practice_choice.h"
 #include "course/progress.h"
 #include "course/save_detector.h"
 #include "course/watch_screen.h"
@@ -21,8 +22,10 @@ namespace {
 constexpr std::chrono::milliseconds kTimeBetweenLooks(100);
 constexpr char kControlD = 4;
 
-/// The first lab after `done` that has work left, going round to the start if need be.
+/// The first lab after `done` that has work left, going round to the start if need be. Practice
+/// leads to its own lab.
 std::optional<Lab> next_unfinished(const Checkout& checkout, const Lab& done) {
+  if (done.is_practice) return read_lab(checkout, done.folder_name());
   std::vector<LabProgress> progress = read_progress(checkout);
   std::erase_if(progress,
                 [&](const LabProgress& entry) { return entry.lab.folder == done.folder; });
@@ -44,7 +47,8 @@ Verdict grade_or_explain(const Checkout& checkout, const Lab& lab) {
 /// Grades `lab`, and moves on for as long as labs pass. Returns the one at which it stopped.
 Lab grade_and_move_on(const Checkout& checkout, Lab lab) {
   std::vector<Verdict> verdicts;
-  for (std::size_t left = find_labs(checkout).size(); left > 0; --left) {
+  for (std::size_t left = find_labs(checkout).size() + (lab.is_practice ? 1 : 0); left > 0;
+       --left) {
     verdicts.push_back(grade_or_explain(checkout, lab));
     if (verdicts.back().status > Status::Skipped) break;
     const std::optional<Lab> next = next_unfinished(checkout, lab);
@@ -52,7 +56,7 @@ Lab grade_and_move_on(const Checkout& checkout, Lab lab) {
     announce_move(verdicts.back(), *next);
     lab = *next;
   }
-  draw_watch_screen(verdicts, lab, read_progress(checkout));
+  draw_watch_screen(checkout, verdicts, lab);
   return lab;
 }
 
@@ -65,7 +69,8 @@ void print_hint_or_reason(const Checkout& checkout, const Lab& lab) {
 }
 
 Lab lab_to_start_with(const Checkout& checkout, const std::string& typed) {
-  if (!typed.empty()) return require_lab(find_labs(checkout), typed);
+  if (const std::optional<Lab> practice = named_practice_in_hand(checkout, typed)) return *practice;
+  if (!typed.empty()) return choose_task_or_practice(checkout, typed, /*practice=*/false);
   const std::vector<LabProgress> progress = read_progress(checkout);
   const LabProgress* const unfinished = first_unfinished(progress);
   return unfinished == nullptr ? progress.back().lab : unfinished->lab;
@@ -76,7 +81,7 @@ int watch_labs(const std::string& typed) {
   Lab current = lab_to_start_with(checkout, typed);
   BuildTree::prepare(checkout);
 
-  const std::vector<Lab> labs = find_labs(checkout);
+  const std::vector<Lab> labs = with_practice(find_labs(checkout));
   std::vector<fs::path> sources;
   for (const Lab& lab : labs) {
     sources.push_back(lab.source);

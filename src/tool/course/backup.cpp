@@ -34,7 +34,7 @@ fs::path create_new_folder(const fs::path& parent, const std::string& name) {
 }  // namespace
 
 fs::path back_up(const Checkout& checkout, const Lab& lab) {
-  const fs::path backups = checkout.state() / "backups" / lab.id();
+  const fs::path backups = checkout.state() / "backups" / lab.record_name();
   const auto failure = [&](std::string_view reason) {
     return Error(fmt::format("cannot keep a copy of {} in {}: {}. Your file is unchanged.",
                              display_path(lab.source), display_path(backups), reason));

@@ -23,7 +23,7 @@ Verdict grade_showing_progress(const BuildTree& build, const Lab& lab, const fs:
     tell("Building the simulator. This is done once...");
 
   StatusLine status;
-  const std::string grading = fmt::format("Grading {} {}...", lab.id(), lab.name);
+  const std::string grading = fmt::format("Grading {} {}...", lab.id(), lab.label());
   status.show(grading);
   request.on_build_line = [&](std::string_view line) {
     // Ninja and make both start a line of progress with a count in brackets.

@@ -65,9 +65,10 @@ const HintLadder* first_unfinished_ladder(const std::vector<HintLadder>& ladders
   return nullptr;
 }
 
-void announce_failing_check(const HintLadder& chosen, const HintLadder& first) {
+void announce_failing_check(const Lab& lab, const HintLadder& chosen, const HintLadder& first) {
   if (&chosen == &first) {
-    print_line(fmt::format("Failing check: {}\n", chosen.check_name));
+    print_line(
+        fmt::format("{}: {}\n", lab.is_practice ? "Exercise" : "Failing check", chosen.check_name));
     return;
   }
   print_line(fmt::format("You have seen every hint for the failing check: {}", first.check_name));
@@ -84,7 +85,7 @@ std::string what_follows_the_hint(const Checkout& checkout, const Lab& lab,
   std::string last = chosen.check_name.empty() ? "That is the last hint."
                                                : "That is the last hint for what fails now.";
   if (checkout.is_handout()) return last;
-  return fmt::format("{} The answer: scripts/lab solution {}", last, lab.number);
+  return fmt::format("{} The answer: scripts/lab solution {}", last, lab.arguments());
 }
 
 }  // namespace
@@ -92,11 +93,13 @@ std::string what_follows_the_hint(const Checkout& checkout, const Lab& lab,
 void print_next_hint(const Checkout& checkout, const Lab& lab, bool with_earlier) {
   const std::vector<LabHint> hints = read_hints(lab);
   if (hints.empty()) {
-    throw Error(fmt::format("lab {} has no hints. Its lesson is {}.", lab.number,
+    throw Error(fmt::format("{} has no hints. Its lesson is {}.", name_in_prose(lab),
                             display_path(lab.lesson())));
   }
   const LastGrade grade = last_grade(checkout, lab).value_or(LastGrade{});
   std::vector<HintLadder> ladders = ladders_for_failures(hints, grade.verdict);
+  // Exercises are done one at a time, so the hints for later ones would only spoil them.
+  if (lab.is_practice && ladders.size() > 1) ladders.resize(1);
   const bool follows_failure = !ladders.empty();
   if (!follows_failure) ladders.push_back(ladder_of_all(hints));
 
@@ -105,15 +108,15 @@ void print_next_hint(const Checkout& checkout, const Lab& lab, bool with_earlier
   const HintLadder& chosen = unfinished == nullptr ? ladders.front() : *unfinished;
   if (follows_failure && grade.is_stale) {
     print_line("Your file has changed since it was last graded, so this check may pass by now.");
-    print_line(fmt::format("To grade it again: scripts/lab check {}\n", lab.number));
+    print_line(fmt::format("To grade it again: {}\n", lab.grading_command()));
   }
-  if (follows_failure) announce_failing_check(chosen, ladders.front());
+  if (follows_failure) announce_failing_check(lab, chosen, ladders.front());
 
   const std::optional<std::size_t> next = chosen.first_unseen(seen);
   for (const std::size_t number : chosen.numbers) {
     const bool is_wanted = !next || number == *next || (with_earlier && number < *next);
     if (!is_wanted) continue;
-    print_line(styled(fmt::format("Hint {} of {} for lab {}", number, hints.size(), lab.number),
+    print_line(styled(fmt::format("Hint {} of {} for {}", number, hints.size(), name_in_prose(lab)),
                       Style::Bold));
     print_line(hints[number - 1].text + "\n");
   }

@@ -27,19 +27,21 @@ bool names_lab(const Lab& lab, const std::string& typed) {
   return is_number(word) && without_leading_zeros(word) == without_leading_zeros(lab.number);
 }
 
-bool locates_lab(const Lab& lab, const fs::path& typed) {
+}  // namespace
+
+bool is_path_of(const Lab& lab, const fs::path& typed, const fs::path& file) {
   // The lessons give paths from the root, wherever their reader happens to be.
   const fs::path root = lab.folder.parent_path().parent_path();
   std::error_code missing;
   const fs::path path = fs::exists(typed, missing) ? typed : root / typed;
-  return fs::equivalent(path, lab.folder, missing) || fs::equivalent(path, lab.source, missing);
+  return fs::equivalent(path, file, missing);
 }
-
-}  // namespace
 
 std::optional<Lab> match_lab(const std::vector<Lab>& labs, const std::string& typed) {
   for (const Lab& lab : labs) {
-    if (names_lab(lab, typed) || locates_lab(lab, typed)) return lab;
+    const bool is_its_path =
+        is_path_of(lab, typed, lab.folder) || is_path_of(lab, typed, lab.source);
+    if (names_lab(lab, typed) || is_its_path) return lab;
   }
   return std::nullopt;
 }
@@ -61,13 +63,18 @@ std::string suggest_lab(const std::vector<Lab>& labs, const std::string& typed) 
   return did_you_mean(fs::path(typed).stem().string(), names);
 }
 
+std::string name_in_prose(const Lab& lab) {
+  return fmt::format("lab {}{}", lab.number, lab.is_practice ? "'s practice" : "");
+}
+
 fs::path answer_to(const Lab& lab, bool solution) {
   if (solution && !fs::exists(lab.solution)) {
-    throw Error(fmt::format("this copy of the course has no solution to lab {}", lab.number));
+    throw Error(fmt::format("this copy of the course has no solution to {}", name_in_prose(lab)));
   }
   if (!solution && !fs::exists(lab.source)) {
-    throw Error(fmt::format("{} is missing. To start the lab again: scripts/lab reset {}",
-                            display_path(lab.source), lab.number));
+    throw Error(fmt::format("{} is missing. To start the {} again: scripts/lab reset {}",
+                            display_path(lab.source), lab.is_practice ? "practice" : "lab",
+                            lab.arguments()));
   }
   return solution ? lab.solution : lab.source;
 }

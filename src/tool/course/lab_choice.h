@@ -10,6 +10,9 @@
 
 namespace cudalabs::tool {
 
+/// Whether `typed` leads to `file` of `lab`, from here or from the root of the course.
+bool is_path_of(const Lab& lab, const fs::path& typed, const fs::path& file);
+
 /// The lab that `typed` means: 4, 04, lab04, its name, its folder or its source file.
 std::optional<Lab> match_lab(const std::vector<Lab>& labs, const std::string& typed);
 
@@ -18,6 +21,9 @@ Lab require_lab(const std::vector<Lab>& labs, const std::string& typed);
 
 /// " Did you mean `vector_add`?", or empty.
 std::string suggest_lab(const std::vector<Lab>& labs, const std::string& typed);
+
+/// "lab 04" or "lab 04's practice".
+std::string name_in_prose(const Lab& lab);
 
 /// The learner's file, or the reference solution. @throws Error if that file is missing.
 fs::path answer_to(const Lab& lab, bool solution);

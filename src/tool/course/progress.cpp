@@ -11,7 +11,11 @@ namespace {
 constexpr int kProgressFormatVersion = 1;
 
 fs::path record_path(const Checkout& checkout, const Lab& lab) {
-  return checkout.state() / "progress" / (lab.id() + ".json");
+  return checkout.state() / "progress" / (lab.record_name() + ".json");
+}
+
+fs::path ctest_result_path(const Checkout& checkout, const Lab& lab) {
+  return checkout.build / "results" / (lab.record_name() + ".json");
 }
 
 /// A record that is damaged, or in another format, counts as none: grading again replaces it.
@@ -24,7 +28,7 @@ std::optional<Verdict> read_record(const fs::path& path) {
 /// The grades that are on record for a lab, the newest first.
 std::vector<Verdict> grades_on_record(const Checkout& checkout, const Lab& lab) {
   const fs::path ours = record_path(checkout, lab);
-  const fs::path from_ctest = checkout.build / "results" / (lab.id() + ".json");
+  const fs::path from_ctest = ctest_result_path(checkout, lab);
   std::optional<Verdict> newer = read_record(ours);
   std::optional<Verdict> older = read_verdict(from_ctest);
   if (newer && older && fs::last_write_time(from_ctest) > fs::last_write_time(ours)) {
@@ -73,6 +77,14 @@ LabProgress progress_of(const Checkout& checkout, const Lab& lab) {
   if (grade->is_stale) return {lab, passed ? LabState::StalePass : LabState::Unchecked, {}};
   if (passed) return {lab, LabState::Passed, verdict};
   return {lab, verdict.status == Status::Skipped ? LabState::Skipped : LabState::Failing, verdict};
+}
+
+fs::file_time_type last_worked_on(const Checkout& checkout, const Lab& lab) {
+  std::error_code missing;  // The time of a missing file is the earliest that there is.
+  const fs::file_time_type graded =
+      std::max(fs::last_write_time(record_path(checkout, lab), missing),
+               fs::last_write_time(ctest_result_path(checkout, lab), missing));
+  return is_skeleton(lab) ? graded : std::max(graded, fs::last_write_time(lab.source, missing));
 }
 
 void record_progress(const Checkout& checkout, const Lab& lab, const Verdict& verdict) {

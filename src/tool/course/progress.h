@@ -35,6 +35,9 @@ struct LastGrade {
 /// The grade of the file as it is now or, failing that, the newest. Builds nothing.
 std::optional<LastGrade> last_grade(const Checkout& checkout, const Lab& lab);
 
+/// When the learner's file was last edited or graded; the earliest time, if it never was.
+fs::file_time_type last_worked_on(const Checkout& checkout, const Lab& lab);
+
 /// Remembers a verdict on the learner's file, unless it is not a grade.
 void record_progress(const Checkout& checkout, const Lab& lab, const Verdict& verdict);
 

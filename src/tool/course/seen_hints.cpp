@@ -12,7 +12,7 @@ constexpr int kHintCountFormat = 1;  // "shown": 2 means that the first two were
 constexpr int kHintListFormat = 2;   // "seen": [1, 4]
 
 fs::path seen_hints_path(const Checkout& checkout, const Lab& lab) {
-  return checkout.state() / "hints" / (lab.id() + ".json");
+  return checkout.state() / "hints" / (lab.record_name() + ".json");
 }
 
 bool record_has_hint(const Json& record, double number) {

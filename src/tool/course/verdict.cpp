@@ -6,20 +6,22 @@
 namespace cudalabs::tool {
 namespace {
 
-Style headline_style(Status status) {
-  if (status == Status::Passed) return Style::Green;
-  return status == Status::Failed ? Style::Red : Style::Yellow;
+Style headline_style(const Verdict& verdict) {
+  if (verdict.status == Status::Passed) return Style::Green;
+  // With no points at stake, as in practice, checks that are left to do are no cause for alarm.
+  const bool is_only_unfinished = verdict.points == 0 && verdict.total > 0;
+  return verdict.status == Status::Failed && !is_only_unfinished ? Style::Red : Style::Yellow;
 }
 
 }  // namespace
 
-void print_verdict(const Verdict& verdict) { print_verdict_text(verdict.status, verdict.text()); }
+void print_verdict(const Verdict& verdict) { print_verdict_text(verdict, verdict.text()); }
 
-void print_verdict_text(Status status, const std::string& text) {
+void print_verdict_text(const Verdict& verdict, const std::string& text) {
   const std::vector<std::string> lines = split(trim(text), '\n');
   for (const std::string& line : lines) {
     if (&line == &lines.front()) {
-      print_line(styled(line, headline_style(status)));
+      print_line(styled(line, headline_style(verdict)));
     } else {
       print_line(line.starts_with(' ') ? line : styled(line, Style::Bold));  // A heading.
     }

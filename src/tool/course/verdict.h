@@ -11,7 +11,7 @@ namespace cudalabs::tool {
 /// Prints the explanation, in colour on a terminal.
 void print_verdict(const Verdict& verdict);
 
-/// The same for `text`, which is all or part of the explanation of a verdict of this `status`.
-void print_verdict_text(Status status, const std::string& text);
+/// The same for `text`, which is all or part of the explanation of `verdict`.
+void print_verdict_text(const Verdict& verdict, const std::string& text);
 
 }  // namespace cudalabs::tool

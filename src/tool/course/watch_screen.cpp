@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/practice_choice.h"
 #include "system/text.h"
 #include "terminal/screen.h"
 #include "terminal/terminal.h"
@@ -11,7 +12,8 @@
 namespace cudalabs::tool {
 namespace {
 
-constexpr std::size_t kRowsBelowVerdict = 9;
+// The keys, the gaps, the cursor's row, and the note that a verdict was cut.
+constexpr std::size_t kRowsBesideFooter = 5;
 constexpr std::size_t kFewestVerdictRows = 6;
 
 void print_headline(Verdict verdict) {
@@ -33,7 +35,7 @@ std::string fitted_to_screen(const std::string& text, const Lab& lab, std::size_
   }
   if (rows.size() > room) {
     rows.resize(room);
-    rows.push_back(fmt::format("  ... `scripts/lab check {}` shows the rest.", lab.number));
+    rows.push_back(fmt::format("  ... `{}` shows the rest.", lab.grading_command()));
   }
   return join(rows, "\n");
 }
@@ -54,6 +56,18 @@ std::string progress_bar(const std::vector<LabProgress>& progress, const Lab& cu
   return fmt::format("[{}] {} of {} labs passed", bar, passed, progress.size());
 }
 
+/// Practice gets a single line, to leave room for its picture.
+std::string footer_for(const Checkout& checkout, const Lab& current) {
+  if (current.is_practice) return "Edit " + display_path(current.source);
+  const std::vector<LabProgress> progress = read_progress(checkout);
+  const std::string bar = progress_bar(progress, current) + "\n";
+  if (first_unfinished(progress) == nullptr) {
+    return bar + styled("Every lab that can be graded here has passed. Well done!", Style::Green);
+  }
+  const std::string title = fmt::format("Lab {}: {}", current.number, current.title);
+  return bar + styled(title, Style::Bold) + "\n" + files_to_open(checkout, current);
+}
+
 }  // namespace
 
 void announce_move(const Verdict& finished, const Lab& next) {
@@ -62,25 +76,19 @@ void announce_move(const Verdict& finished, const Lab& next) {
   print_line(fmt::format("Moving on to lab {}: {}", next.number, next.title));
 }
 
-void draw_watch_screen(const std::vector<Verdict>& verdicts, const Lab& current,
-                       const std::vector<LabProgress>& progress) {
+void draw_watch_screen(const Checkout& checkout, const std::vector<Verdict>& verdicts,
+                       const Lab& current) {
+  const std::string footer = footer_for(checkout, current);
   clear_screen();
   // In a pipe, what announce_move() printed is still there.
   const std::size_t finished = screen_size() ? verdicts.size() - 1 : 0;
   for (std::size_t i = 0; i < finished; ++i) {
     print_headline(verdicts[i]);
   }
-  print_verdict_text(verdicts.back().status, fitted_to_screen(verdicts.back().text(), current,
-                                                              finished + kRowsBelowVerdict));
-
-  print_line("\n" + progress_bar(progress, current));
-  if (first_unfinished(progress) == nullptr) {
-    print_line(styled("Every lab that can be graded here has passed. Well done!", Style::Green));
-  } else {
-    print_line(styled(fmt::format("Lab {}: {}", current.number, current.title), Style::Bold));
-    print_line("  Read  " + display_path(current.lesson()));
-    print_line("  Edit  " + display_path(current.source));
-  }
+  const std::size_t rows_taken = finished + split(footer, '\n').size() + kRowsBesideFooter;
+  print_verdict_text(verdicts.back(),
+                     fitted_to_screen(verdicts.back().text(), current, rows_taken));
+  print_line("\n" + footer);
   print_watch_keys();
 }
 

@@ -12,8 +12,8 @@ namespace cudalabs::tool {
 void announce_move(const Verdict& finished, const Lab& next);
 
 /// Replaces the screen. The last of `verdicts` is on `current`; the others have just been finished.
-void draw_watch_screen(const std::vector<Verdict>& verdicts, const Lab& current,
-                       const std::vector<LabProgress>& progress);
+void draw_watch_screen(const Checkout& checkout, const std::vector<Verdict>& verdicts,
+                       const Lab& current);
 
 void print_watch_keys();
 

@@ -58,6 +58,10 @@ bool is_named_after(const std::string& name, const Lab& lab) {
   return is_cuda_file_name(name) && (spell_name(words, lab.name) || spell_name(words, lab.id()));
 }
 
+bool is_named_as_practice(const std::string& name) {
+  return spell_name(words_of_name(name), "practice");
+}
+
 bool is_litter(const std::string& name) {
   const std::string lowered = lowercase(name);
   return name.starts_with('.') || lowered == "__macosx" || lowered == "thumbs.db" ||

@@ -19,6 +19,9 @@ bool is_cuda_file_name(const std::string& name);
 /// "张三-VectorAdd.cu", "lab4.cu".
 bool is_named_after(const std::string& name, const Lab& lab);
 
+/// Whether one of the words in `name` is "practice".
+bool is_named_as_practice(const std::string& name);
+
 /// Whether it is hidden, or is something that an operating system leaves lying about.
 bool is_litter(const std::string& name);
 

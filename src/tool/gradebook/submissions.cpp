@@ -52,6 +52,11 @@ std::vector<SentFile> files_named_after(const std::vector<SentFile>& files, cons
   std::vector<SentFile> named = files;
   std::erase_if(named,
                 [&](const SentFile& file) { return !is_named_after(file.path.filename(), lab); });
+  // "lab04_practice.cu" is no rival to the answer that it came with.
+  const auto is_practice = [](const SentFile& file) {
+    return is_named_as_practice(file.path.filename());
+  };
+  if (!std::ranges::all_of(named, is_practice)) std::erase_if(named, is_practice);
   return named;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "course/lab_choice.h"
+#include "grading/course/practice.h"
 #include "system/encoding.h"
 #include "system/error.h"
 #include "system/text.h"
@@ -97,6 +98,10 @@ void add_lab(Book& book, const Lab& lab, const fs::path& parent) {
     if (lab.source.filename() != given) add_listing(book, folder / given, folder / given, lesson);
   }
   add_markdown(book, BookPage::Kind::Hints, folder / "hints.md", lesson);
+  if (const std::optional<Lab> practice = practice_of(lab)) {
+    add_listing(book, folder / practice->source.filename(), practice->skeleton, lesson);
+    add_markdown(book, BookPage::Kind::Hints, folder / practice->hints().filename(), lesson);
+  }
 }
 
 /// The lines of docs/site/contents.txt, without its comments.

@@ -8,12 +8,14 @@
 //   shortcut     as wrong, and earns at most half of the points
 //   unsupported  is not graded, and the verdict says what the edit expects
 //
+// LAB is 04_vector_add, or 04_vector_add/practice.
 // If the machine lacks a GPU or a library that the lab needs, the test is skipped.
 
 #include <algorithm>
 #include <iostream>
 
 #include "edit_file.h"
+#include "grading/course/practice.h"
 #include "grading/grade.h"
 #include "grading/toolchain/target.h"
 #include "system/error.h"
@@ -47,6 +49,14 @@ void require_verdict_of_kind(const Verdict& verdict, const std::string& kind,
   }
 }
 
+Lab task_or_practice(const Checkout& checkout, const fs::path& name) {
+  const Lab lab = read_lab(checkout, *name.begin());
+  if (!name.has_parent_path()) return lab;
+  const std::optional<Lab> practice = practice_of(lab);
+  require(practice.has_value(), "a skeleton: run cmake -P cmake/WriteSkeletons.cmake");
+  return *practice;
+}
+
 int check_answer(const Checkout& checkout, const Lab& lab, const std::string& kind,
                  const fs::path& answer, const fs::path& result) {
   Request request = request_for(checkout, lab, answer);
@@ -78,7 +88,7 @@ int main(int argc, char** argv) {
   try {
     if (argc != 7) throw Error("usage: check_answer ROOT BUILD LAB KIND ANSWER RESULT");
     const Checkout checkout = {argv[1], argv[2]};
-    return check_answer(checkout, read_lab(checkout, argv[3]), argv[4], argv[5], argv[6]);
+    return check_answer(checkout, task_or_practice(checkout, argv[3]), argv[4], argv[5], argv[6]);
   } catch (const Error& error) {
     std::cout << error.what() << '\n';
     return error.exit_status();

@@ -90,6 +90,17 @@ TinyCourse::TinyCourse() {
   environment["CUDACXX"] = add_program("nvcc", pretend_nvcc("13.0"));
 }
 
+void TinyCourse::add_practice_to_first_lab() const {
+  std::string skeleton = kSkeleton;
+  for (int exercise = 0; exercise < 10; ++exercise) {
+    skeleton += fmt::format("__global__ void exercise_{}() {{}}\n", exercise);
+  }
+  write(kPractice, skeleton);
+  write(kPracticeSkeleton, skeleton);
+  write("solutions/01_first/practice.cu", "int checks_to_pass() { return 7 + 3; }\n");
+  write("tests/labs/01_first/practice/grader.cpp", "// The checks are linked in.\n");
+}
+
 std::string pretend_nvcc(const std::string& release) {
   return fmt::format("echo 'Cuda compilation tools, release {0}, V{0}.1'", release);
 }

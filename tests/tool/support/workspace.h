@@ -45,6 +45,11 @@ class TinyCourse : public Workspace {
  protected:
   TinyCourse();
 
+  /// It has 10 exercises, and takes the same answers as the labs.
+  void add_practice_to_first_lab() const;
+
+  static constexpr const char* kPractice = "labs/01_first/practice.cu";
+  static constexpr const char* kPracticeSkeleton = "tests/labs/01_first/practice/skeleton.cu";
   static constexpr const char* kFirst = "labs/01_first/first.cu";
   static constexpr const char* kSecond = "labs/02_second/second.cu";
 

@@ -14,6 +14,7 @@
 #include "cudalabs/finding.h"
 #include "cudalabs/ordering.h"
 #include "cudalabs/profile.h"
+#include "cudalabs/touch.h"
 
 namespace cudalabs::sim {
 
@@ -43,6 +44,12 @@ std::size_t unfinished_work();
 
 /// The launches that have run since the last reset.
 std::vector<Launch> launches();
+
+/// From now until the next reset, keeps each thread's accesses to global and shared memory.
+void record_touches();
+
+/// What has been kept since record_touches(), in the order in which it ran.
+std::vector<Touch> touches();
 
 /// The copies that have run since the last reset.
 std::vector<Copy> copies();

@@ -1,0 +1,57 @@
+/// @file
+/// One array of a practice exercise: what it starts with, what it must end with, and its memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "grader/device_output.h"
+#include "grader/element_table.h"
+#include "grader/touch_map.h"
+
+namespace grading::practice {
+
+/// Its elements are floats, ints or unsigneds, as the kernel's parameter says. They are kept here
+/// as floats, so use small numbers, which all three hold exactly.
+class Array {
+ public:
+  /// With no `start` the array starts blank, and with no `expected` its end is not compared.
+  Array(std::size_t number, DrawnArray drawn, std::vector<float> start,
+        std::vector<float> expected);
+
+  /// What an element holds before the launch.
+  [[nodiscard]] float operator()(int index) const { return start_.at(index); }
+  [[nodiscard]] float operator()(int row, int column) const {
+    return start_.at(row * drawn_.shape.columns + column);
+  }
+  /// The same, or 0 outside the array.
+  [[nodiscard]] float or_zero(int row, int column) const;
+  [[nodiscard]] std::span<const float> start() const { return start_; }
+
+  [[nodiscard]] std::size_t number() const { return number_; }
+  [[nodiscard]] const DrawnArray& drawn() const { return drawn_; }
+  /// What the kernel left. It is empty if the kernel did not run to its end.
+  [[nodiscard]] const std::vector<float>& result() const { return result_; }
+
+  /// Copies the array to the device, unless it is there already, and returns its address.
+  void* upload(bool as_floats);
+  [[nodiscard]] bool is_at(std::uint64_t address) const;
+
+  /// Fetches the result. If it is wrong, fails the check and returns a table of the values.
+  std::optional<ElementTable> check_result();
+
+ private:
+  std::size_t number_;
+  DrawnArray drawn_;
+  std::vector<float> start_;
+  std::vector<float> expected_;
+  std::vector<float> result_;
+  bool holds_floats_ = true;
+  std::optional<DeviceOutput<std::int32_t>> on_device_;
+};
+
+}  // namespace grading::practice
