@@ -1,5 +1,7 @@
 #include "checks/barrier_check.h"
 
+#include <functional>
+
 #include "checks/wording.h"
 #include "machine/control_flow.h"
 #include "report/text.h"
@@ -27,6 +29,15 @@ bool are_at_same_barrier(const Strand& one, const Strand& other) {
   return ops[0] == ops[1];
 }
 
+// Whether threads have gone further round a loop than those that wait at a barrier inside it. One
+// lap is no proof: the compiler may put an early return on either side of the branch back.
+bool has_lapped(const Laps& laps, const Strand& waiting) {
+  const bool holds_barrier =
+      std::less{}(waiting.op, laps.last) && !std::less{}(waiting.op, laps.first);
+  const std::uint32_t waiting_laps = waiting.laps.last == laps.last ? waiting.laps.count : 0;
+  return holds_barrier && laps.count > waiting_laps + 1;
+}
+
 std::string first_thread(const Grid& grid, const Warp& warp, LaneMask lanes) {
   return thread_name(grid, warp.block->index, warp.thread(first_lane(lanes)));
 }
@@ -43,7 +54,7 @@ void BarrierCheck::threads_exited(const Warp& warp, const Strand& strand) {
   const Op& op = strand.last_fork != nullptr ? *strand.last_fork : *strand.op;
   const Op* last_work = strand.frame->caller == nullptr ? strand.last_work : nullptr;
   exits_[warp.block->slot].push_back(
-      {&warp, strand.lanes, &strand.frame->user_site(op), last_work});
+      {&warp, strand.lanes, &strand.frame->user_site(op), last_work, strand.laps});
 }
 
 void BarrierCheck::barrier_released(const Block& block, const Barrier& barrier) {
@@ -82,6 +93,7 @@ void BarrierCheck::report_apart(const Barrier::Arrival& one, const Barrier::Arri
 
 // Threads that skip a barrier go on to code that follows it. Those that return early never do.
 bool BarrierCheck::has_run_past(const Exit& exit, const Strand& waiting) {
+  if (exit.last_work != nullptr && has_lapped(exit.laps, waiting)) return true;
   // The compiler may merge the last steps of an early return with the kernel's own.
   if (exit.last_work == nullptr || exit.last_work->site->line.approximate) return false;
   const Op* barrier = waiting.op;

@@ -24,6 +24,7 @@ class BarrierCheck : public Observer {
     LaneMask lanes;
     const Site* site;
     const Op* last_work;  // in the kernel itself, or null
+    Laps laps;
   };
 
   void report_apart(const Barrier::Arrival& one, const Barrier::Arrival& other,

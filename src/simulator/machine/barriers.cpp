@@ -38,6 +38,7 @@ void release(Grid& grid, Block& block, Barrier& barrier) {
       if (strand.op->out_count != 0) write_reduction(barrier, strand);
       ++strand.op;
       strand.state = Strand::State::Ready;
+      strand.laps = {};
     }
   }
   barrier.arrivals.clear();

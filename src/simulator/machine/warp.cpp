@@ -101,10 +101,14 @@ const Op* take_branch(const Op& op, Step& step, Strand& strand) {
   if (step.lanes == 0) return &op + 1;
   const Op* target = &strand.frame->routine->ops[op.target];
   const bool carries_on = target > &op || go_round(op, step);
+  if (step.lanes != strand.lanes) {
+    ++step.grid->state_of(op).divergences;
+    add(*step.warp, strand, &op + 1, strand.lanes & ~step.lanes);
+  }
+  if (target <= &op)
+    strand.laps = {target, &op, strand.laps.last == &op ? strand.laps.count + 1 : 1};
   if (carries_on && step.lanes == strand.lanes) return target;
 
-  if (step.lanes != strand.lanes) ++step.grid->state_of(op).divergences;
-  add(*step.warp, strand, &op + 1, strand.lanes & ~step.lanes);
   if (!carries_on) strand.state = State::Yielded;
   add(*step.warp, strand, target, step.lanes);
   return nullptr;

@@ -11,6 +11,13 @@ namespace cudalabs::sim {
 struct Block;
 class Grid;
 
+// The loop that a strand last went round, and how often in a row since its last barrier.
+struct Laps {
+  const Op* first = nullptr;
+  const Op* last = nullptr;  // the branch back to `first`
+  std::uint32_t count = 0;
+};
+
 // Lanes of one warp that are at the same op, and so run together.
 struct Strand {
   enum class State : std::uint8_t {
@@ -26,6 +33,7 @@ struct Strand {
   State state = State::Ready;
   const Op* last_fork = nullptr;  // the latest branch that had a condition
   const Op* last_work = nullptr;  // the latest op in this frame that did more than steer
+  Laps laps{};
 };
 
 struct Warp {

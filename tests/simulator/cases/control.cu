@@ -75,6 +75,22 @@ CASE(barrier_skipped_in_a_loop, "barrier-divergence", "skips this barrier and ru
   leave_loop_at_different_times<<<1, 64>>>(values, 100, sums);
 }
 
+__global__ void end_with_barrier_in_branch(int* out, int first_half) {
+#pragma unroll 1
+  for (int half = first_half; half > 0; half /= 2) {
+    if (threadIdx.x < half) {
+      out[threadIdx.x] = half;
+      __syncthreads();  // <- barrier_skipped_with_no_code_after
+    }
+  }
+}
+
+CASE(barrier_skipped_with_no_code_after, "barrier-divergence",
+     "skips this barrier and runs past it") {
+  Array<int> out(64);
+  end_with_barrier_in_branch<<<1, 64>>>(out, 32);
+}
+
 __global__ void store_and_leave_early(int* out, int n) {
   __shared__ int values[64];
   if (threadIdx.x >= n) {
