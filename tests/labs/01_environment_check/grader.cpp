@@ -4,6 +4,7 @@
 #include <string>
 
 #include "environment_check.h"
+#include "grader/calls.h"
 #include "grader/check.h"
 #include "grader/printed_output.h"
 #include "grader/random_data.h"
@@ -27,6 +28,13 @@ void expect_version(const std::string& name, Version actual, int number) {
   const Version expected{number / 1000, number / 10 % 100};
   expect_equal(name, text_of(actual), text_of(expected),
                concat("CUDA gives it as ", number, ", which is 1000 * major + 10 * minor."));
+}
+
+/// An answer that is right although no CUDA call has followed `earlier_calls` was typed in.
+void expect_cuda_was_asked(const std::string& function, long earlier_calls) {
+  if (simulator() == nullptr || has_failed() || count_calls("cu") > earlier_calls) return;
+  miss_point(function, " is right on this computer, but it made no CUDA call.\n",
+             "Ask CUDA: a number that you type in is wrong on the next computer.");
 }
 
 void expect_versions(int driver, int runtime) {
@@ -58,7 +66,9 @@ TEST(EnvironmentCheck, ReadsBothVersions) {
   int runtime = 0;
   ASSERT_EQ(cudaDriverGetVersion(&driver), cudaSuccess);
   ASSERT_EQ(cudaRuntimeGetVersion(&runtime), cudaSuccess);
+  const long earlier_calls = count_calls("cu");
   expect_versions(driver, runtime);
+  expect_cuda_was_asked("read_versions()", earlier_calls);
 }
 
 TEST(EnvironmentCheck, ReadsTheVersionsOfOtherMachines) {
@@ -77,8 +87,10 @@ TEST(EnvironmentCheck, ReadsTheVersionsOfOtherMachines) {
 TEST(EnvironmentCheck, CountsTheDevices) {
   int count = 0;
   ASSERT_EQ(cudaGetDeviceCount(&count), cudaSuccess);
+  const long earlier_calls = count_calls("cu");
   expect_equal("count_devices()", count_devices(), count,
                "CUDA writes the count through the pointer; what it returns is a status.");
+  expect_cuda_was_asked("count_devices()", earlier_calls);
   if (simulator() == nullptr) return;
   use_machine("two-gpus");
   expect_equal("count_devices()", count_devices(), 2);
@@ -118,7 +130,7 @@ TEST(EnvironmentCheck, NamesTheFirstThingThatIsWrong) {
 TEST(EnvironmentCheck, RunsAKernelOnAWorkingMachine) {
   expect_report_to_end_with("Result = PASS");
   if (!has_failed() && simulator() != nullptr && simulator()->launches().empty()) {
-    fail("check_environment() reported PASS without running a kernel.");
+    miss_point("check_environment() reported PASS without running a kernel.");
   }
 }
 

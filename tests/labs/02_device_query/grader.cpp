@@ -1,6 +1,8 @@
 #include <cuda_runtime_api.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <string>
 
 #include "device_query.h"
@@ -104,6 +106,30 @@ void compare_on_each_machine(Comparison compare) {
   compare_device(compare, 0);
 }
 
+/// One or two limits that stay the same on the made-up GPU are a slip. More were typed in.
+void expect_limits_were_asked_for() {
+  if (simulator() == nullptr) return;
+  const DeviceReport usual = reference_report(0);
+  simulator()->restart_on(made_up_machine());
+  const DeviceReport actual = describe_device(0);
+  simulator()->restart_on(simulator()->machine("h100"));
+
+  const std::array is_unchanged = {actual.shared_bytes_per_block == usual.shared_bytes_per_block,
+                                   actual.constant_memory_bytes == usual.constant_memory_bytes,
+                                   actual.registers_per_block == usual.registers_per_block,
+                                   actual.warp_size == usual.warp_size,
+                                   actual.max_pitch_bytes == usual.max_pitch_bytes,
+                                   actual.texture_alignment_bytes == usual.texture_alignment_bytes,
+                                   actual.max_threads_per_block == usual.max_threads_per_block,
+                                   actual.max_block_size == usual.max_block_size,
+                                   actual.max_grid_size == usual.max_grid_size};
+  const auto unchanged = std::ranges::count(is_unchanged, true);
+  if (unchanged <= 2) return;
+  now_trying("a made-up GPU");
+  miss_point("This GPU has unusual limits, but ", unchanged, " of yours are the usual ones.\n",
+             "Ask the device, even for a number that you know.");
+}
+
 void compare_identity(const DeviceReport& actual, const DeviceReport& expected) {
   expect_equal("name", '"' + actual.name + '"', '"' + expected.name + '"');
   EXPECT_FIELD(compute_major);
@@ -186,7 +212,12 @@ void compare_all_devices() {
 
 TEST(DeviceQuery, IdentifiesTheDevice) { compare_on_each_machine(compare_identity); }
 TEST(DeviceQuery, ReportsItsMemory) { compare_on_each_machine(compare_memory); }
-TEST(DeviceQuery, ReportsItsLimits) { compare_on_each_machine(compare_limits); }
+
+TEST(DeviceQuery, ReportsItsLimits) {
+  expect_limits_were_asked_for();
+  compare_on_each_machine(compare_limits);
+}
+
 TEST(DeviceQuery, ReportsItsClocksAndTimeout) { compare_on_each_machine(compare_attributes); }
 TEST(DeviceQuery, WorksOutThePeakBandwidth) { compare_on_each_machine(compare_bandwidth); }
 TEST(DeviceQuery, WorksOutThePeakArithmeticRate) { compare_on_each_machine(compare_arithmetic); }

@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <string>
 
 #include "grader/check.h"
+#include "grader/counters.h"
 #include "grader/printed_output.h"
 #include "grader/random_data.h"
 #include "greeting_map.h"
@@ -22,7 +24,24 @@ std::string text_of(Shape shape) {
   return concat(text_of(shape.grid), " blocks of ", text_of(shape.block), " threads");
 }
 
-/// The right lines are not enough: they must come from a kernel, launched in the right shape.
+/// The right lines are not enough: each must come from the thread whose position it gives.
+void expect_every_thread_printed(Shape shape, const LaunchLog& log) {
+  const std::vector<sim::Launch> launches = log.launches();
+  const auto busiest = std::ranges::max_element(launches, {}, &sim::Launch::printing_threads);
+  const std::uint64_t threads = shape.grid.volume() * shape.block.volume();
+  if (busiest == launches.end() || busiest->printing_threads == 0) {
+    miss_point(
+        "The lines are right, but the host printed them. Each must come from its own thread.");
+  } else if (busiest->printing_threads < threads) {
+    miss_point("The lines are right, but only ", count_of(busiest->printing_threads, "thread"),
+               " of a launch printed, not ", threads,
+               ".\nThe grid replaces the loops: each thread prints just its own position.");
+  } else if (busiest->grid.volume() == 1 && shape.grid.volume() > 1) {
+    miss_point("The lines are right, but one block printed them all, expected ", text_of(shape),
+               ".\nA position counts across the blocks, so it needs blockIdx too.");
+  }
+}
+
 void expect_launch(Shape shape) {
   if (simulator()->unfinished_work() > 0) {
     fail(
@@ -45,11 +64,12 @@ void expect_launch(Shape shape) {
   }
 }
 
-void expect_each_position_once(Shape shape, int coordinates, const std::string& output) {
-  const GreetingMap map(shape.grid, shape.block, coordinates, output);
-  // Other lines do no harm by themselves: a learner may be printing to debug.
-  if (map.missing() == 0 && map.doubled() == 0 && map.outside().empty()) return;
+/// Other lines do no harm by themselves: a learner may be printing to debug.
+bool has_each_position_once(const GreetingMap& map) {
+  return map.missing() == 0 && map.doubled() == 0 && map.outside().empty();
+}
 
+void explain_wrong_lines(const GreetingMap& map, int coordinates, const std::string& output) {
   if (output.empty()) {
     fail("Nothing had been printed when your function returned.");
     return;
@@ -71,12 +91,19 @@ void expect_each_position_once(Shape shape, int coordinates, const std::string& 
 }
 
 void expect_greetings(Shape shape, int coordinates, const std::function<void()>& greet) {
+  const LaunchLog log;
   const std::string output = printed_by(greet);
-  if (simulator() != nullptr) expect_launch(shape);
-  if (!has_failed()) expect_each_position_once(shape, coordinates, output);
+  const GreetingMap map(shape.grid, shape.block, coordinates, output);
+  const bool is_right = has_each_position_once(map);
+  if (simulator() != nullptr) {
+    if (is_right) expect_every_thread_printed(shape, log);
+    if (!has_failed()) expect_launch(shape);
+  }
+  if (!has_failed() && !is_right) explain_wrong_lines(map, coordinates, output);
 }
 
 void try_shape(sim::Dim3 grid, sim::Dim3 block) {
+  if (has_failed()) return;
   now_trying(text_of({grid, block}));
   expect_greetings({grid, block}, 3, [&] {
     hello_from_any_grid(dim3(grid.x, grid.y, grid.z), dim3(block.x, block.y, block.z));

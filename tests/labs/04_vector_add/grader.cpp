@@ -8,8 +8,8 @@
 #include "grader/check.h"
 #include "grader/compare_elements.h"
 #include "grader/device_output.h"
+#include "grader/device_work.h"
 #include "grader/random_data.h"
-#include "grader/spread.h"
 #include "support/device_array.h"
 #include "vector_add.h"
 
@@ -55,29 +55,25 @@ struct Addition {
 /// The simulator's launches and copies from the moment that this is made. Empty on a GPU.
 class Activity {
  public:
-  Activity() : earlier_launches_(all_launches().size()), earlier_copies_(all_copies().size()) {}
+  Activity() : earlier_copies_(all_copies().size()) {}
 
   /// Adds to a wrong sum the likeliest cause, or else checks that a kernel computed the right one.
   void review(int n) const {
     if (simulator() == nullptr || n == 0) return;
-    std::vector<sim::Launch> launches = all_launches();
-    launches.erase(launches.begin(), launches.begin() + static_cast<long>(earlier_launches_));
-
-    if (launches.empty()) {
-      fail("No kernel ran.", has_failed() ? "" : " The sums are right, but the GPU must add them.");
+    const std::vector<sim::Launch> launches = log_.launches();
+    if (has_failed() && launches.empty()) {
+      fail("No kernel ran.");
     } else if (has_failed()) {
       explain_wrong_sum(launches.back(), n);
     } else if (!did_the_adding(launches, n)) {
       miss_point("The sums are right, but no kernel worked them all out. The GPU must add them.");
     }
-    expect_work_is_spread(log_, {.reads = 2 * sizeof(float) * n, .writes = sizeof(float) * n});
+    // One input is enough to ask for here: the other may be added by atomics.
+    expect_parallel_kernels(log_, {.reads = sizeof(float) * n, .writes = sizeof(float) * n},
+                            "Let each thread find its elements from its position in the grid.");
   }
 
  private:
-  static std::vector<sim::Launch> all_launches() {
-    return simulator() != nullptr ? simulator()->launches() : std::vector<sim::Launch>{};
-  }
-
   static std::vector<sim::Copy> all_copies() {
     return simulator() != nullptr ? simulator()->copies() : std::vector<sim::Copy>{};
   }
@@ -120,7 +116,6 @@ class Activity {
   }
 
   LaunchLog log_;
-  std::size_t earlier_launches_;
   std::size_t earlier_copies_;
 };
 
@@ -188,7 +183,10 @@ TEST(VectorAdd, HandlesOneElementAndNone) {
   try_launch(0);
 }
 
-TEST(VectorAdd, HandlesALargePrimeLength) { try_on_gpu(100003); }
+TEST(VectorAdd, HandlesALargePrimeLength) {
+  try_on_gpu(100003);
+  if (!has_failed()) try_launch(100003);
+}
 
 TEST(VectorAdd, HandlesAMillionElements) { try_on_gpu(1 << 20); }
 

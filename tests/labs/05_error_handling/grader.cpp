@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
 #include "error_handling.h"
 #include "grader/check.h"
+#include "grader/device_work.h"
 #include "grader/random_data.h"
 #include "support/device_array.h"
 
@@ -91,25 +93,39 @@ void expect_nothing_allocated(const std::string& advice) {
   fail("Still not freed: ", count_of(simulator()->live_allocations(), "allocation"), ". ", advice);
 }
 
-/// Runs reverse_on_gpu with its call number `index`, which is to `name`, made to fail.
-void try_with_failing_call(std::size_t index, const std::string& name) {
-  simulator()->restart_on(simulator()->machine("h100"));
-  now_trying(concat("call ", index + 1, ", ", name, ", fails"));
+/// Whether a kernel was launched after the call number `index`.
+bool launched_after(std::size_t index) {
+  const std::vector<std::string> calls = simulator()->calls();
+  const auto later = calls | std::views::drop(index + 1);
+  return std::ranges::find(later, "cudaLaunchKernel") != later.end();
+}
+
+/// Runs reverse_on_gpu with its call number `index`, which is to `name`, made to fail. Returns
+/// whether the failure went unchecked.
+bool try_with_failing_call(std::size_t index, const std::string& name) {
+  const bool is_first_problem = !has_failed();
+  if (is_first_problem) {
+    simulator()->restart_on(simulator()->machine("h100"));
+    now_trying(concat("call ", index + 1, ", ", name, ", fails"));
+  } else {
+    simulator()->abandon_work();  // What it leaked has been reported.
+  }
   const cudaError_t status = name == "cudaMalloc" ? cudaErrorMemoryAllocation : cudaErrorUnknown;
   simulator()->fail_call(index, status);
   const auto error = error_from([] { reverse_on_gpu({1, 2, 3}); });
 
   // Cleaning up is the one step that may fail in silence.
-  if (name.starts_with("cudaFree") || name.ends_with("Destroy")) return;
-  expect_error(error, status, "Is that call checked?");
+  if (name.starts_with("cudaFree") || name.ends_with("Destroy")) return false;
   // An unchecked failure can still be thrown later, by the check of a launch.
-  const std::vector<std::string> calls = simulator()->calls();
-  for (std::size_t later = index + 1; later < calls.size() && !has_failed(); ++later) {
-    if (calls[later] == "cudaLaunchKernel") {
+  const bool went_on = launched_after(index);
+  if (is_first_problem) {
+    expect_error(error, status, "Is that call checked?");
+    if (went_on && !has_failed()) {
       fail("Your code went on to launch the kernel. Is the call that failed checked?");
     }
+    expect_nothing_allocated("A throw skips all that follows it, except destructors.");
   }
-  expect_nothing_allocated("A throw skips all that follows it, except destructors.");
+  return !error || went_on;
 }
 
 TEST(ErrorHandling, ThrowsOnlyWhenACallFails) {
@@ -224,21 +240,35 @@ TEST(ErrorHandling, OwnsDeviceMemory) {
 TEST(ErrorHandling, ReversesOnTheGPU) {
   for (const int n : {100, 1, 1024}) {
     now_trying(concat("n = ", n));
+    const LaunchLog log;
     expect_reversal(n);
-  }
-  if (!has_failed() && simulator() != nullptr && simulator()->launches().empty()) {
-    fail("No kernel ran. The result is right, but the GPU must work it out.");
+    // One value is its own reverse.
+    if (n > 1) expect_parallel_kernels(log, {.reads = n * sizeof(int)});
   }
 }
 
 TEST(ErrorHandling, LeaksNothingWhicheverStepFails) {
   SIMULATOR_ONLY();
+  // A faulty CUDA_CHECK would make a checked call look unchecked.
+  const bool macro_works = check_fake_call(cudaErrorUnknown).has_value() && FakeCall::runs == 1;
   now_trying("no call fails");
   expect_reversal(3);
   const std::vector<std::string> calls = simulator()->calls();
   if (calls.empty()) fail("reverse_on_gpu made no CUDA call.");
-  for (std::size_t index = 0; index < calls.size() && !has_failed(); ++index) {
-    try_with_failing_call(index, calls[index]);
+  if (has_failed()) return;
+
+  int copies = 0;
+  int unchecked_copies = 0;
+  for (std::size_t index = 0; index < calls.size(); ++index) {
+    const bool is_copy = calls[index].starts_with("cudaMemcpy");
+    if (has_failed() && !is_copy) continue;
+    const bool is_unchecked = try_with_failing_call(index, calls[index]);
+    if (is_copy) ++copies;
+    if (is_copy && is_unchecked) ++unchecked_copies;
+  }
+  // The parts that it calls check the other steps, so the copies are all that it can neglect.
+  if (macro_works && copies > 0 && unchecked_copies == copies) {
+    miss_point("reverse_on_gpu checks none of its copies. Put every CUDA call in CUDA_CHECK.");
   }
 }
 

@@ -32,6 +32,11 @@ struct Size {
   [[nodiscard]] std::size_t pixels() const { return static_cast<std::size_t>(width) * height; }
 };
 
+// Large enough that its pixels must be shared among many blocks.
+constexpr Size kLarge = {512, 512};
+constexpr const char* kGiveEachAPixel =
+    "Cover the image with blocks, and give each thread a pixel.";
+
 /// Rows of bytes, a pitch apart. One more row follows them, in which an overrun shows on a GPU.
 struct Rows {
   Rows(Size image, std::size_t pixel_bytes, std::size_t padding)
@@ -168,7 +173,8 @@ void try_greyscale(Size size) {
   grey.bytes = device_grey.download();
   expect_image("grey", grey, expected_grey(colour.levels()), kRounding, log,
                {"Does each colour have its weight from images.h?"});
-  expect_kernels_read(log, size.pixels() * sizeof(Rgb));
+  expect_parallel_kernels(log, {.reads = size.pixels() * sizeof(Rgb), .writes = size.pixels()},
+                          kGiveEachAPixel);
   if (device_colour.download() != colour.bytes) fail("The kernel changed `colour`.");
 }
 
@@ -191,8 +197,36 @@ void try_blur(Size size, int radius) {
           "A window there holds fewer pixels. Add only those in the image, and divide by as many."};
   expect_image("blurred", blurred, expected_blur(sharp.levels(), size, radius), kRounding, log,
                advice);
-  if (radius > 0) expect_kernels_read(log, size.pixels());
+  if (radius > 0) expect_parallel_kernels(log, {.reads = size.pixels()}, kGiveEachAPixel);
   if (device_sharp.download() != sharp.bytes) fail("The kernel changed `sharp`.");
+}
+
+std::size_t bytes_uploaded() {
+  if (simulator() == nullptr) return 0;
+  std::size_t bytes = 0;
+  for (const sim::Copy& copy : simulator()->copies()) {
+    if (copy.direction == sim::Direction::HostToDevice) bytes += copy.bytes;
+  }
+  return bytes;
+}
+
+/// One kernel may do both filters, so this goes by what reached the device and what was read there.
+void expect_both_filters_on_the_gpu(Size size, const LaunchLog& log, std::size_t uploaded) {
+  if (simulator() == nullptr || has_failed() || size.pixels() == 0) return;
+  const std::size_t colour_bytes = size.pixels() * sizeof(Rgb);
+  std::size_t touched = 0;
+  for (const sim::Launch& launch : log.launches()) {
+    touched += launch.global_reads.bytes + launch.shared_accesses.bytes;
+  }
+  if (uploaded > 0 && uploaded < colour_bytes) {
+    miss_point(
+        "The result is right, but the colour image never reached the device.\n"
+        "The GPU must turn it grey, too.");
+  } else if (touched <= colour_bytes) {
+    miss_point(
+        "The result is right, but no kernel read a pixel's neighbours.\n"
+        "The GPU must blur the image, too.");
+  }
 }
 
 void try_whole_trip(Size size, int radius) {
@@ -205,6 +239,7 @@ void try_whole_trip(Size size, int radius) {
   result.bytes.reserve(colour.bytes.capacity());
 
   const LaunchLog log;
+  const std::size_t uploaded_earlier = bytes_uploaded();
   grey_and_blur(reinterpret_cast<const Rgb*>(colour.bytes.data()), result.bytes.data(), size.width,
                 size.height, radius);
   if (!finish_kernels()) return;
@@ -212,10 +247,14 @@ void try_whole_trip(Size size, int radius) {
                2 * kRounding, log,
                {"Does each copy give the host's rows their own pitch, with no padding?\n"
                 "Do both kernels run, and is it the blurred image that returns?"});
-  expect_kernels_read(log, size.pixels() * sizeof(Rgb));
+  expect_parallel_kernels(log, {.reads = size.pixels() * sizeof(Rgb)}, kGiveEachAPixel);
+  expect_both_filters_on_the_gpu(size, log, bytes_uploaded() - uploaded_earlier);
 }
 
-TEST(Images, GreyscaleHandlesWholeBlocks) { try_greyscale({64, 64}); }
+TEST(Images, GreyscaleHandlesWholeBlocks) {
+  try_greyscale({64, 64});
+  try_greyscale(kLarge);
+}
 
 TEST(Images, GreyscaleHandlesAnySize) {
   for (const Size size : {Size{100, 35}, {35, 100}, {1, 1}, {0, 3}, {3, 0}}) {
@@ -223,7 +262,10 @@ TEST(Images, GreyscaleHandlesAnySize) {
   }
 }
 
-TEST(Images, BlurHandlesWholeBlocks) { try_blur({64, 64}, 1); }
+TEST(Images, BlurHandlesWholeBlocks) {
+  try_blur({64, 64}, 1);
+  try_blur(kLarge, 1);
+}
 
 TEST(Images, BlurHandlesAnySize) {
   for (const Size size : {Size{100, 35}, {35, 100}, {300, 1}, {1, 1}, {0, 3}, {3, 0}}) {
@@ -241,6 +283,7 @@ TEST(Images, TakesAnImageToTheDeviceAndBack) {
   try_whole_trip({201, 75}, 1);
   try_whole_trip({1, 90}, 2);
   try_whole_trip({0, 0}, 1);
+  try_whole_trip(kLarge, 1);
 }
 
 TEST(Images, UsesPitchedMemory) {
@@ -249,7 +292,9 @@ TEST(Images, UsesPitchedMemory) {
   const std::vector<std::string> calls = simulator()->calls();
   const auto called = [&](const char* name) { return std::ranges::count(calls, name) > 0; };
   if (!has_failed() && !called("cudaMallocPitch") && !called("cudaMalloc3D")) {
-    fail("The result is right, but no image was allocated with cudaMallocPitch.");
+    miss_point(
+        "The result is right, but no image was allocated with cudaMallocPitch.\n"
+        "It pads each row, so that every row starts at an aligned address.");
   }
 }
 

@@ -29,13 +29,19 @@ constexpr Version kNaive = {"launch_transpose_naive", launch_transpose_naive};
 constexpr Version kTiled = {"launch_transpose", launch_transpose};
 
 // The counters are read on whole tiles of any usual size, so that edges do not blur them.
-constexpr int kCountedRows = 128;
+constexpr int kCountedRows = 256;
 constexpr int kCountedColumns = 256;
 constexpr int kCountedWarpLoads = kCountedRows * kCountedColumns / 32;
 
-// Both limits are for each 32 floats moved, so that wider accesses are judged fairly.
+// Large enough that even a thread for each row makes several blocks.
+constexpr int kLargeSide = 512;
+
+// These limits are for each 32 floats moved, so that wider accesses are judged fairly.
 constexpr double kMostSectors = 6;     // Coalesced: 4. Down a column: 32.
 constexpr double kMostWavefronts = 3;  // Padded: 1, or 2 for a tile of 16. Unpadded: 8 to 32.
+
+// A tile of an awkward size stays below this, and a walk down a column does not.
+constexpr double kMostSectorsWithATile = 12;
 
 // More rows than a grid's 65,535 blocks of y can cover with tiles of 32.
 constexpr int kVeryManyRows = 2'200'000;
@@ -115,7 +121,8 @@ sim::Counters try_transpose(Version version, int rows, int columns) {
       "out", result, transposed(values, rows, columns), out_rows, out_columns);
   if (!differences.empty()) fail(differences, "\n", likely_cause(values, result, rows, columns));
   if (in.download() != values) fail("The kernel changed `in`.");
-  expect_kernels_read(log, in.bytes());
+  expect_parallel_kernels(log, {.reads = in.bytes(), .writes = in.bytes()},
+                          "Give each block a tile, and each of its threads a few elements.");
   return log.counters();
 }
 
@@ -139,11 +146,19 @@ double per_32_floats(std::uint64_t count) {
   return std::round(10 * ratio(count, kCountedWarpLoads)) / 10;
 }
 
-void expect_coalesced(const char* access, const char* matrix, std::uint64_t sectors) {
+void expect_coalesced(const char* access, const char* matrix, std::uint64_t sectors,
+                      bool has_tile) {
   if (per_32_floats(sectors) <= kMostSectors) return;
-  fail("The result is right, but the ", access, " took ", per_32_floats(sectors),
-       " sectors for each 32 floats, where 4 would do.\nThreads that are neighbours in x must ",
-       "touch neighbouring elements of `", matrix, "`.");
+  const std::string explanation = concat(
+      "The result is right, but the ", access, " took ", per_32_floats(sectors),
+      " sectors for each 32 floats, where 4 would do.\nThreads that are neighbours in x must ",
+      "touch neighbouring elements of `", matrix, "`.");
+  if (has_tile && per_32_floats(sectors) <= kMostSectorsWithATile) {
+    fail(explanation);
+  } else {
+    miss_point(explanation,
+               "\nRead along rows into a shared tile, and write along rows out of it.");
+  }
 }
 
 void expect_no_conflicts(const char* access, std::uint64_t wavefronts) {
@@ -156,8 +171,9 @@ void expect_no_conflicts(const char* access, std::uint64_t wavefronts) {
 sim::Counters try_coalesced_transpose() {
   const sim::Counters counters = try_transpose(kTiled, kCountedRows, kCountedColumns);
   if (has_failed()) return {};
-  expect_coalesced("loads", "in", counters.global_load_sectors);
-  expect_coalesced("stores", "out", counters.global_store_sectors);
+  const bool has_tile = counters.shared_load_requests > 0;
+  expect_coalesced("loads", "in", counters.global_load_sectors, has_tile);
+  expect_coalesced("stores", "out", counters.global_store_sectors, has_tile);
   return counters;
 }
 
@@ -170,7 +186,10 @@ void try_awkward_shapes(Version version) {
   try_transpose(version, 5, 0);
 }
 
-TEST(Transpose, NaiveKernelTransposesASquare) { try_transpose(kNaive, 64, 64); }
+TEST(Transpose, NaiveKernelTransposesASquare) {
+  try_transpose(kNaive, 64, 64);
+  try_transpose(kNaive, kLargeSide, kLargeSide);
+}
 
 TEST(Transpose, NaiveKernelHandlesAnyShape) { try_awkward_shapes(kNaive); }
 

@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <iomanip>
 #include <numeric>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +38,10 @@ constexpr double kMostSectorsPer32Values = 6;  // Coalesced: 4. Three in a row t
 constexpr double kMostWritesPerValue = 0.1;    // One to a block: 0.002. To a thread: 0.4 to 1.
 constexpr double kMostTreeReadsPerWarp = 22;   // A tree: 3 to 13. One thread's loop: 32.
 
+constexpr double kLargeShareOfLanes = 0.4;  // One lane of each warp: 0.03. A tree: 0.5 to 1.
+constexpr std::uint64_t kFewestThreads = 32;
+constexpr std::uint64_t kFewestBytesInALongLoop = 256;  // Thread 0 of a tree: up to 128.
+
 // A tree in shared memory exceeds both limits. Shuffles may exceed one, if they clear their array
 // first or if every warp reads all of it.
 constexpr double kMostShuffleStoresPerWarp = 1.5;  // Shuffles: 1. A tree: 2 or more.
@@ -48,6 +54,18 @@ std::vector<float> random_quarters(int n) {
     values[i] = static_cast<float>(random_int(i == 0 ? 1 : -4, 24)) / 4;
   }
   return values;
+}
+
+/// The simulator has said which barrier, and which threads. This says what that costs.
+void expect_no_barrier_was_skipped() {
+  if (simulator() == nullptr) return;
+  const auto is_skip = [](const sim::Finding& finding) {
+    return finding.kind == sim::Kind::BarrierDivergence && finding.severity == sim::Severity::Error;
+  };
+  if (std::ranges::any_of(simulator()->findings(), is_skip)) {
+    miss_point(
+        "Every thread of a block must reach each __syncthreads(), or the result is undefined.");
+  }
 }
 
 /// The learner's sum of `values`. It means nothing if the check has failed meanwhile.
@@ -96,12 +114,14 @@ std::vector<sim::Launch> try_sum(Version version, int n) {
 
   const LaunchLog log;
   const float total = sum_on_gpu(version, values);
+  expect_no_barrier_was_skipped();
   if (has_failed()) return {};
   if (total != expected) {
     fail("The sum is ", std::setprecision(9), total, ", expected ", expected, ".\n",
          likely_cause(version, n));
   }
-  expect_kernels_read(log, n * sizeof(float));
+  expect_parallel_kernels(log, {.reads = n * sizeof(float)},
+                          "Let every thread add up a share of the values, in a grid-stride loop.");
   return log.launches();
 }
 
@@ -127,23 +147,51 @@ void expect_little_global_traffic(const sim::Counters& counters, int n) {
   }
 }
 
-struct SharedUse {
-  double reads_per_warp = 0;
-  double stores_per_warp = 0;
-};
+/// Whether the warps that took part in `traffic` did so with many lanes each, not with just one.
+bool involves_many_lanes(const sim::Launch& launch, const sim::Spread& traffic) {
+  const std::uint64_t lanes = std::min<std::uint64_t>(launch.block.volume(), 32);
+  return ratio(traffic.threads, lanes * traffic.warps) > kLargeShareOfLanes;
+}
 
-/// Also fails a sum in which a block's values are added one after another.
-SharedUse measure_shared_use(Version version) {
-  const std::vector<sim::Launch> launches = try_sum(version, 8192);
-  if (has_failed()) return {};
-  const sim::Counters counters = sum_counters(launches);
-  const std::uint64_t reads = counters.shared_load_requests + counters.shared_atomics;
-  const std::uint64_t warps = count_warps(launches);
-  if (ratio(reads, warps) > kMostTreeReadsPerWarp) {
-    fail("The sum is right, but each block read shared memory ", reads / launches[0].grid.volume(),
-         " times.\nAre the values added one by one? A tree adds half of them at once.");
+/// Whether a block's values go through shared memory to be added one after another.
+bool adds_one_by_one(const sim::Launch& launch, int n) {
+  const sim::Counters& counters = launch.counters;
+  const std::uint64_t warps = count_warps({launch});
+  // A small grid may build a tree for one tile after another.
+  const std::uint64_t warps_of_values = std::max<std::uint64_t>(warps, n / 32);
+  const double reads =
+      ratio(counters.shared_load_requests, warps_of_values) + ratio(counters.shared_atomics, warps);
+  const std::uint64_t busiest = launch.shared_accesses.busiest_thread;
+  const bool one_reads_most = involves_many_lanes(launch, launch.shared_writes) &&
+                              busiest >= kFewestBytesInALongLoop &&
+                              2 * busiest >= launch.shared_writes.busiest_block;
+  return reads > kMostTreeReadsPerWarp || one_reads_most;
+}
+
+/// Checks a sum whose blocks must add their threads' sums in parallel. Returns the launch that read
+/// the values, unless the check has failed: a short last step is free to work in any way.
+std::optional<sim::Launch> try_block_sums(Version version) {
+  constexpr int kValues = 8192;
+  const std::vector<sim::Launch> launches = try_sum(version, kValues);
+  if (has_failed()) return std::nullopt;
+  const sim::Launch& launch = *std::ranges::max_element(
+      launches, {}, [](const sim::Launch& one) { return one.global_reads.bytes; });
+
+  if (launch.global_reads.threads < kFewestThreads) {
+    miss_point(
+        "The sum is right, but only ", count_of(launch.global_reads.threads, "thread"),
+        " read the values.\nEvery thread must add up a share, and bring its sum to the block's.");
+  } else if (involves_many_lanes(launch, launch.global_writes)) {
+    miss_point(
+        "The sum is right, but each thread sent its own sum to global memory.\n"
+        "A block must add its threads' sums together first.");
+  } else if (adds_one_by_one(launch, kValues)) {
+    miss_point(
+        "The sum is right, but a block's sums wait in line in shared memory.\n"
+        "Are the values added one by one? A tree adds half of them at once.");
   }
-  return {ratio(reads, warps), ratio(counters.shared_store_requests, warps)};
+  if (has_failed()) return std::nullopt;
+  return launch;
 }
 
 TEST(Reduction, TreeSumsOneBlock) { try_sum(kTree, 256); }
@@ -152,9 +200,11 @@ TEST(Reduction, TreeHandlesAnyLength) { try_awkward_lengths(kTree); }
 
 TEST(Reduction, TreeSharesTheWorkAmongThreads) {
   SIMULATOR_ONLY();
-  const SharedUse use = measure_shared_use(kTree);
-  if (!has_failed() && use.reads_per_warp == 0) {
-    fail("The sum is right, but this version must build its tree in shared memory.");
+  const std::optional<sim::Launch> launch = try_block_sums(kTree);
+  if (launch && !involves_many_lanes(*launch, launch->shared_writes)) {
+    miss_point(
+        "The sum is right, but this version must build its tree in shared memory.\n"
+        "Put the threads' sums there, and halve their number at each step.");
   }
 }
 
@@ -172,10 +222,15 @@ TEST(Reduction, ShufflesReadALongArrayOnceAndCoalesced) {
 
 TEST(Reduction, ShufflesSpareSharedMemory) {
   SIMULATOR_ONLY();
-  const auto [reads, stores] = measure_shared_use(kShuffles);
+  const std::optional<sim::Launch> launch = try_block_sums(kShuffles);
+  if (!launch || !involves_many_lanes(*launch, launch->shared_writes)) return;
+  const std::uint64_t warps = count_warps({*launch});
+  const double reads = ratio(launch->counters.shared_load_requests, warps);
+  const double stores = ratio(launch->counters.shared_store_requests, warps);
   if (stores > kMostShuffleStoresPerWarp && reads > kMostShuffleReadsPerWarp) {
-    fail("The sum is right, but the average warp used shared memory ", to_tenths(reads + stores),
-         " times.\nShuffle within each warp, and store only the warp's sum.");
+    miss_point("The sum is right, but the average warp used shared memory ",
+               to_tenths(reads + stores),
+               " times.\nShuffle within each warp, and store only the warp's sum.");
   }
 }
 

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,12 +15,16 @@
 #include "grader/counters.h"
 #include "grader/device_output.h"
 #include "grader/device_work.h"
+#include "grader/failing_calls.h"
 #include "grader/random_data.h"
 
 namespace grading {
 namespace {
 
 constexpr double kTolerance = 1e-5;
+
+// Enough readings that they must be shared among many blocks.
+constexpr int kManyDays = 2750;
 
 /// Whole degrees, all above freezing.
 std::vector<float> mild_readings(int count) {
@@ -34,7 +39,38 @@ void expect_results(const std::string& name, const std::vector<float>& actual,
   if (!differences.empty()) fail(differences);
 }
 
+/// A race also disappears if one thread does everything, or the CPU. That is no repair.
+void expect_still_parallel(const LaunchLog& log, const std::vector<float>& readings,
+                           std::size_t results = 0) {
+  expect_parallel_kernels(
+      log, {.reads = readings.size() * sizeof(float), .writes = results * sizeof(float)},
+      "Keep the kernel's threads, and repair the mistake that they make.");
+}
+
+void expect_smoothing_is_shared(const LaunchLog& log) {
+  if (has_failed()) return;
+  for (const sim::Launch& launch : log.launches()) {
+    const sim::Spread& shared = launch.shared_accesses;
+    if (ratio(shared.busiest_thread, shared.busiest_block) > 0.5) {
+      miss_point(
+          "The result is right, but one thread of each block did the smoothing.\n"
+          "Keep a thread for each hour, and put their reads and writes in order.");
+      return;
+    }
+  }
+}
+
+/// The given code checks these calls, and a repair must not drop the checks.
+void expect_calls_still_checked(const std::string& name,
+                                const std::function<void(const std::vector<float>&)>& function) {
+  const std::vector<float> readings = mild_readings(kHoursPerDay);
+  const auto use = [&](const RunLearnersCode& run) { run([&] { function(readings); }); };
+  expect_failures_are_thrown(
+      {{.name = name, .use = use, .only = {"cudaMalloc", "cudaMemcpy", "cudaLaunch"}}});
+}
+
 void try_heating_demand(int days) {
+  if (has_failed()) return;
   now_trying(count_of(days, "day"));
   const std::vector<float> readings = mild_readings(days * kHoursPerDay);
   std::vector<float> expected(days);
@@ -43,10 +79,11 @@ void try_heating_demand(int days) {
   }
   const LaunchLog log;
   expect_results("demand", heating_demand(readings), expected);
-  expect_kernels_read(log, readings.size() * sizeof(float));
+  expect_still_parallel(log, readings);
 }
 
 void try_hourly_changes(int n) {
+  if (has_failed()) return;
   now_trying(count_of(n, "reading"));
   const std::vector<float> readings = mild_readings(n);
   std::vector<float> expected(n - 1);
@@ -55,7 +92,7 @@ void try_hourly_changes(int n) {
   }
   const LaunchLog log;
   expect_results("changes", hourly_changes(readings), expected);
-  expect_kernels_read(log, readings.size() * sizeof(float));
+  expect_still_parallel(log, readings, expected.size());
 }
 
 std::vector<float> smoothed_once(const std::vector<float>& readings) {
@@ -70,6 +107,7 @@ std::vector<float> smoothed_once(const std::vector<float>& readings) {
 }
 
 void try_smooth_days(int days, int passes) {
+  if (has_failed()) return;
   now_trying(concat(count_of(days, "day"), ", passes = ", passes));
   const std::vector<float> readings = mild_readings(days * kHoursPerDay);
   std::vector<float> expected = readings;
@@ -78,7 +116,8 @@ void try_smooth_days(int days, int passes) {
   }
   const LaunchLog log;
   expect_results("smoothed", smooth_days(readings, passes), expected);
-  if (passes > 0) expect_kernels_read(log, readings.size() * sizeof(float));
+  if (passes > 0) expect_still_parallel(log, readings, expected.size());
+  if (days == kManyDays) expect_smoothing_is_shared(log);
 }
 
 void expect_frost(const std::vector<float>& readings, bool expected) {
@@ -86,7 +125,7 @@ void expect_frost(const std::vector<float>& readings, bool expected) {
   const bool found = had_frost(readings);
   if (finish_kernels()) expect_equal("had_frost()", found, expected);
   // A search may stop at the first frost, but must see every reading to rule one out.
-  if (!expected) expect_kernels_read(log, readings.size() * sizeof(float));
+  if (!expected) expect_still_parallel(log, readings);
 }
 
 void try_frost_at(int hour, int n) {
@@ -97,29 +136,34 @@ void try_frost_at(int hour, int n) {
 }
 
 void try_no_frost(int n) {
+  if (has_failed()) return;
   now_trying(concat(count_of(n, "reading"), ", with no frost"));
   expect_frost(mild_readings(n), false);
 }
 
 TEST(Debugging, HeatingDemandIsRightAndClean) {
-  for (const int days : {7, 365, 1}) {
+  for (const int days : {7, 365, 1, kManyDays}) {
     try_heating_demand(days);
   }
   SIMULATOR_ONLY();
+  expect_calls_still_checked("heating_demand", heating_demand);
 }
 
 TEST(Debugging, HourlyChangesAreRightAndClean) {
-  for (const int n : {168, 257, 258, 2}) {
+  for (const int n : {168, 257, 258, 2, kManyDays * kHoursPerDay}) {
     try_hourly_changes(n);
   }
   SIMULATOR_ONLY();
+  expect_calls_still_checked("hourly_changes", hourly_changes);
 }
 
 TEST(Debugging, SmoothingIsRightAndClean) {
   try_smooth_days(7, 3);
   try_smooth_days(31, 1);
   try_smooth_days(1, 0);
+  try_smooth_days(kManyDays, 2);
   SIMULATOR_ONLY();
+  expect_calls_still_checked("smooth_days", [](const auto& readings) { smooth_days(readings, 1); });
 }
 
 TEST(Debugging, SearchForFrostIsRightAndClean) {
@@ -127,7 +171,9 @@ TEST(Debugging, SearchForFrostIsRightAndClean) {
     try_frost_at(hour, 1000);
   }
   try_no_frost(1000);
+  try_no_frost(kManyDays * kHoursPerDay);
   SIMULATOR_ONLY();
+  expect_calls_still_checked("had_frost", had_frost);
 }
 
 TEST(Debugging, StationWithNoReadingsIsRightAndClean) {
