@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <iomanip>
 
 #include "grader/check.h"
 #include "grader/counters.h"
+#include "scan.h"
 
 namespace grading {
 namespace {
@@ -23,9 +25,13 @@ constexpr double kMostSharedStoresPerElement = 0.85;
 // each add up the earlier elements of a tile of 128 make 65.
 constexpr double kMostSharedAccessesPerElement = 56;
 
-// From the medium length to the large, blocks of 256 that each add up all the earlier totals read
-// 7 more floats for each element. A grid of at most 2000 blocks that does so is linear, and adds 2.
-constexpr double kMostGrowthInReadsPerElement = 3;
+// From the medium length to the large, blocks that each add up all the earlier totals read 7 more
+// floats for each element if their tiles are of 256, and 0.5 more if of 1024.
+constexpr double kMostGrowthInReadsPerElement = 0.25;
+// With fewer blocks, the first tile's saving or another method for short arrays would show too.
+constexpr std::uint64_t kFewestBlocksToCompare = 16;
+constexpr int kLongestLength = 1 << 30;
+
 // One thread may scan a fixed number of totals, but not a number that grows with the array.
 constexpr std::uint64_t kMostStepsOfOneBlock = 800;
 constexpr std::uint64_t kMostGrowthInSteps = 8;
@@ -61,6 +67,16 @@ void expect_accesses_within(const ScanCost& cost, double limit) {
              " accesses to global memory for each element, in ", launches,
              launches == 1 ? " launch" : " launches", ".\nThe limit is ", kMostAccessesPerElement,
              ", and the three steps need about 4.\n", advice);
+}
+
+/// Whether a longer array always gets more tiles. A grid with a limit has room for only so many
+/// totals, and then its work is linear however they are added.
+bool has_ever_more_tiles(const ScanCost& medium, const ScanCost& large) {
+  const auto has_many_blocks = [](const sim::Launch& launch) {
+    return launch.grid.volume() >= kFewestBlocksToCompare;
+  };
+  return std::ranges::any_of(medium.launches, has_many_blocks) &&
+         scan_scratch_floats(kLongestLength) > 100 * scan_scratch_floats(large.n);
 }
 
 /// How many floats the busiest thread read and wrote, if one block had the launch to itself.
@@ -105,11 +121,11 @@ void expect_cost_to_scale(const ScanCost& medium, const ScanCost& large) {
   if (!can_judge()) return;
   const double reads_before = floats_per_element(medium, &sim::Launch::global_reads);
   const double reads = floats_per_element(large, &sim::Launch::global_reads);
-  if (reads - reads_before > kMostGrowthInReadsPerElement) {
-    return miss_point("The sums are right, but the work is not linear: ", std::lround(reads),
-                      " loads for each element, and only ", std::lround(reads_before),
+  if (reads - reads_before > kMostGrowthInReadsPerElement && has_ever_more_tiles(medium, large)) {
+    return miss_point("The sums are right, but the work is not linear: ", std::setprecision(3),
+                      reads, " loads for each element, and only\n", reads_before,
                       " when n = ", medium.n,
-                      ".\nDoes each block add up all the totals before it? Scan the totals once.");
+                      ". Does each block add up all the totals before it? Scan the totals once.");
   }
 
   const sim::Launch& longest = most_serial_launch(large);
