@@ -38,6 +38,16 @@ bool has_lapped(const Laps& laps, const Strand& waiting) {
   return holds_barrier && laps.count > waiting_laps + 1;
 }
 
+// Whether the statement of `work` starts after the barrier, but before the place to which `fork`
+// jumps over it. The compiler has then merged it with a like statement before an early return.
+bool is_merged_tail(const Routine& kernel, const Op& fork, const Op& barrier, const Op& work) {
+  if (fork.flow != Flow::Branch || &fork > &barrier) return false;
+  for (const Op* op = &barrier + 1; op < &kernel.ops[fork.target]; ++op) {
+    if (op->site->line == work.site->line) return true;
+  }
+  return false;
+}
+
 std::string first_thread(const Grid& grid, const Warp& warp, LaneMask lanes) {
   return thread_name(grid, warp.block->index, warp.thread(first_lane(lanes)));
 }
@@ -54,7 +64,7 @@ void BarrierCheck::threads_exited(const Warp& warp, const Strand& strand) {
   const Op& op = strand.last_fork != nullptr ? *strand.last_fork : *strand.op;
   const Op* last_work = strand.frame->caller == nullptr ? strand.last_work : nullptr;
   exits_[warp.block->slot].push_back(
-      {&warp, strand.lanes, &strand.frame->user_site(op), last_work, strand.laps});
+      {&warp, strand.lanes, &strand.frame->user_site(op), &op, last_work, strand.laps});
 }
 
 void BarrierCheck::barrier_released(const Block& block, const Barrier& barrier) {
@@ -100,9 +110,10 @@ bool BarrierCheck::has_run_past(const Exit& exit, const Strand& waiting) {
   for (const Frame* frame = waiting.frame; frame->caller != nullptr; frame = frame->caller) {
     barrier = frame->call;
   }
+  const Routine& kernel = grid_.program().kernel();
+  if (is_merged_tail(kernel, *exit.last_fork, *barrier, *exit.last_work)) return false;
   const auto [known, is_new] = is_past_.try_emplace({barrier, exit.last_work});
   if (is_new) {
-    const Routine& kernel = grid_.program().kernel();
     known->second =
         leads_to(kernel, *barrier, *exit.last_work) && !leads_to(kernel, *exit.last_work, *barrier);
   }

@@ -23,6 +23,7 @@ class BarrierCheck : public Observer {
     const Warp* warp;
     LaneMask lanes;
     const Site* site;
+    const Op* last_fork;  // or else the exit itself
     const Op* last_work;  // in the kernel itself, or null
     Laps laps;
   };
