@@ -58,6 +58,7 @@ struct Verdict {
   [[nodiscard]] bool is_grade() const { return status <= Status::Failed; }
   /// Whether every check had its chance, so that `score` can go in a gradebook.
   [[nodiscard]] bool has_score() const { return is_grade() && status != Status::Skipped; }
+  [[nodiscard]] bool is_practice() const { return name == Lab::kPracticeLabel && points == 0; }
   /// All that a person reads: the lab's name, the headline and the details.
   [[nodiscard]] std::string text() const;
 };

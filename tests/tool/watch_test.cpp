@@ -78,8 +78,8 @@ TEST_F(Watch, GradesPracticeWhenItIsSavedAndThenMovesOnToItsLab) {
   press('h');
   EXPECT_THAT(next_screen(), HasSubstr("A nudge."));
   write(kPractice, kPasses);
-  EXPECT_THAT(next_screen(),
-              AllOf(HasSubstr("lab01 practice: 10 of 10"), HasSubstr("lab01 first: 0 of 10")));
+  EXPECT_THAT(next_screen(), AllOf(HasSubstr("lab01 practice: 10 of 10"),
+                                   HasSubstr("lab01 first: 0 of 10"), Not(HasSubstr("remarks"))));
 }
 
 TEST_F(Watch, GradesEachSaveAndMovesOn) {

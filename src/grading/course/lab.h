@@ -10,6 +10,8 @@
 namespace cudalabs {
 
 struct Lab {
+  static constexpr const char* kPracticeLabel = "practice";
+
   std::string number;  ///< "04"
   std::string name;    ///< "vector_add"
   std::string title;
@@ -32,7 +34,7 @@ struct Lab {
   /// Names the records of progress and hints, and the backups: "lab04" or "lab04-practice".
   [[nodiscard]] std::string record_name() const { return is_practice ? id() + "-practice" : id(); }
   /// What follows the id in a verdict: "vector_add" or "practice".
-  [[nodiscard]] std::string label() const { return is_practice ? "practice" : name; }
+  [[nodiscard]] std::string label() const { return is_practice ? kPracticeLabel : name; }
   /// How `hint`, `reset` and `solution` are told of it: "04" or "04 --practice".
   [[nodiscard]] std::string arguments() const {
     return is_practice ? number + " --practice" : number;

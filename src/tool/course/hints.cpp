@@ -85,7 +85,8 @@ std::string what_follows_the_hint(const Checkout& checkout, const Lab& lab,
   std::string last = chosen.check_name.empty() ? "That is the last hint."
                                                : "That is the last hint for what fails now.";
   if (checkout.is_handout()) return last;
-  return fmt::format("{} The answer: scripts/lab solution {}", last, lab.arguments());
+  return fmt::format("{}{}The answer: scripts/lab solution {}", last, lab.is_practice ? '\n' : ' ',
+                     lab.arguments());
 }
 
 }  // namespace

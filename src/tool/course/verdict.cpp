@@ -8,8 +8,8 @@ namespace {
 
 Style headline_style(const Verdict& verdict) {
   if (verdict.status == Status::Passed) return Style::Green;
-  // With no points at stake, as in practice, checks that are left to do are no cause for alarm.
-  const bool is_only_unfinished = verdict.points == 0 && verdict.total > 0;
+  // Exercises that are left to do are no cause for alarm.
+  const bool is_only_unfinished = verdict.is_practice() && verdict.total > 0;
   return verdict.status == Status::Failed && !is_only_unfinished ? Style::Red : Style::Yellow;
 }
 

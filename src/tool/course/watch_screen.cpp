@@ -17,7 +17,9 @@ constexpr std::size_t kRowsBesideFooter = 5;
 constexpr std::size_t kFewestVerdictRows = 6;
 
 void print_headline(Verdict verdict) {
-  if (!trim(verdict.details).empty()) verdict.headline += "; `scripts/lab check` has remarks";
+  // The details of practice are a list of its exercises, which is nothing to come back for.
+  const bool has_remarks = !verdict.is_practice() && !trim(verdict.details).empty();
+  if (has_remarks) verdict.headline += "; `scripts/lab check` has remarks";
   verdict.details.clear();
   print_verdict(verdict);
 }

@@ -36,6 +36,7 @@ TEST(Practice, brighten) {
     t.writes(out, t.y, t.x);
   });
   exercise.run(brighten, in, out, 5, 3);
+  exercise.allow_in_all(15, Use::Write, out, "A thread past the right edge lands in the next row.");
 }
 
 TEST(Practice, double_pitched) {

@@ -116,7 +116,7 @@ TEST(Practice, smallest_in_block) {
       t.writes(out, 0);
     });
     exercise.run(smallest_in_block, in, out);
-    exercise.allow_in_all(2, Use::Write, of_warp, "Reduce each warp with shuffles first.");
+    exercise.allow_in_all(4, Use::Write, of_warp, "Reduce each warp with shuffles first.");
     if (has_failed()) return;
   }
 }
