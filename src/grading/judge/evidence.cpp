@@ -76,6 +76,18 @@ std::string state_of_exercise(const CheckResult& check) {
   }
 }
 
+/// "  Passed: add_ten, square", on as many lines of 80 columns as it takes.
+std::string list_under(const std::string& heading, const std::vector<std::string>& names) {
+  constexpr std::size_t kColumns = 80;
+  std::vector<std::string> lines = {concat("  ", heading, ":")};
+  for (const std::string& name : names) {
+    const std::string item = concat(" ", name, &name == &names.back() ? "" : ",");
+    if (lines.back().size() + item.size() > kColumns) lines.emplace_back("   ");
+    lines.back() += item;
+  }
+  return join(lines, "\n") + "\n";
+}
+
 /// The exercises by their state, and then the first that is left to do.
 std::string describe_exercises(const BackendRun& run) {
   std::vector<std::string> states;
@@ -87,7 +99,7 @@ std::string describe_exercises(const BackendRun& run) {
   }
   std::string text;
   for (const std::string& state : states) {
-    text += concat("  ", state, ": ", join(names[state], ", "), "\n");
+    text += list_under(state, names[state]);
   }
 
   const auto next = std::ranges::find(run.checks, CheckStatus::Failed, &CheckResult::status);

@@ -50,7 +50,7 @@ void require_verdict_of_kind(const Verdict& verdict, const std::string& kind,
 }
 
 Lab task_or_practice(const Checkout& checkout, const fs::path& name) {
-  const Lab lab = read_lab(checkout, *name.begin());
+  Lab lab = read_lab(checkout, *name.begin());
   if (!name.has_parent_path()) return lab;
   const std::optional<Lab> practice = practice_of(lab);
   require(practice.has_value(), "a skeleton: run cmake -P cmake/WriteSkeletons.cmake");
