@@ -21,6 +21,7 @@ target_link_libraries(simulator_internals INTERFACE cudalabs_text cudalabs_warni
 target_compile_options(simulator_internals INTERFACE
   -ffp-contract=off  # a multiply and an add must round twice unless the PTX fuses them
   -fno-math-errno
+  -fno-trapping-math
   -fno-semantic-interposition
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # wrong about designated initialisers
 
@@ -29,7 +30,8 @@ check_cxx_source_runs([[
   int main() { return !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                         __builtin_cpu_supports("bmi2")); }]] CUDALABS_HOST_HAS_AVX2)
 if(CUDALABS_HOST_HAS_AVX2 AND NOT CUDALABS_PORTABLE)
-  target_compile_options(simulator_internals INTERFACE -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  # Generic tuning copies registers 16 bytes at a time, which stalls the next 32-byte load.
+  target_compile_options(simulator_internals INTERFACE -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mtune=haswell)
 endif()
 
 # Every learner waits for this build once. So each part is compiled as one file, which reads the
@@ -57,13 +59,14 @@ function(add_simulator library)
   target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
 
   # Only what runs for every simulated instruction is worth optimising fully.
-  set(common_instructions bits comparisons conversions float_* integer_* loads_* moves warp_*)
+  set(common_instructions bits comparisons conversions float_* half_* integer_* loads_* moves warp_*)
   list(TRANSFORM common_instructions REPLACE ".+" "machine/instructions/\\0.cpp")
   add_simulator_part(instructions FILES ${common_instructions})
   add_simulator_part(execution FILES
-    machine/access.cpp machine/barriers.cpp machine/buffer.cpp machine/byte_set.cpp
+    machine/access.cpp machine/address_resolution.cpp machine/barriers.cpp
+    machine/buffer.cpp machine/byte_set.cpp
     machine/collectives.cpp machine/step.cpp machine/warp.cpp checks/access_history.cpp
-    checks/counting.cpp checks/race_check.cpp checks/thread_order.cpp checks/unwritten_memory.cpp
+    checks/counting.cpp checks/race_check.cpp checks/thread_order.cpp checks/undefined_values.cpp checks/unwritten_memory.cpp
     checks/work_spread.cpp)
   add_simulator_part(machine FILES machine/*.cpp machine/instructions/*.cpp OPTIONS -O1)
   add_simulator_part(checks FILES checks/*.cpp OPTIONS -O1)

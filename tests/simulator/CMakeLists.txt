@@ -40,6 +40,9 @@ function(add_program name source)
   endif()
   add_library(${name}_object OBJECT "${source}")
   target_compile_options(${name}_object PRIVATE ${flags})
+  if(name MATCHES "_sm([0-9]+)")  # A program that needs a later GPU says so in its name.
+    set_target_properties(${name}_object PROPERTIES CUDA_ARCHITECTURES ${CMAKE_MATCH_1}-virtual)
+  endif()
   link_with_simulators(${name} ${name}_object)
 endfunction()
 

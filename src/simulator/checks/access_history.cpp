@@ -3,10 +3,12 @@
 namespace cudalabs::sim {
 namespace {
 
-// What is set aside may take about as much memory as its cells would, and at least this many runs
-// fit.
+// What is set aside may take about as much memory as the buffer, and at least this many runs fit.
 constexpr std::uint64_t kMinSetAside = 1 << 16;
-constexpr std::uint64_t kBufferBytesPerRun = 32;
+constexpr std::uint64_t kBufferBytesPerRun = 256;
+
+// A page that keeps being needed again is not worth the time that packing takes.
+constexpr int kMostUnpackings = 4;
 
 // Gives `cells` the new size, each old cell becoming several. Returns the bytes added.
 template <typename Cell>
@@ -25,26 +27,88 @@ std::uint64_t make_ready(std::vector<Cell>& cells, std::size_t count, bool is_ne
   return is_ready ? 0 : resize_cells(cells, count);
 }
 
+bool has_cells(const HistoryPage& page, AccessKind kind) {
+  if (kind == AccessKind::Store) return !page.writes.empty();
+  return !(kind == AccessKind::Load ? page.reads : page.atomics).empty();
+}
+
+// Shared memory is small, and always checked.
+bool may_grow(Address address, const HistoryBudget& budget) {
+  return budget.used < budget.limit || kSharedWindow.contains(address);
+}
+
 }  // namespace
 
-HistoryPage& AccessHistory::page_for(Address address, int bytes, AccessKind kind) {
+PackedPage::PackedPage(const HistoryPage& page)
+    : cell_shift(page.cell_shift),
+      times_unpacked(page.times_unpacked),
+      writes(page.writes),
+      reads(page.reads),
+      atomics(page.atomics) {}
+
+HistoryPage PackedPage::unpack() const {
+  return {.cell_shift = cell_shift,
+          .times_unpacked = times_unpacked + 1,
+          .writes = writes.unpack(),
+          .reads = reads.unpack(),
+          .atomics = atomics.unpack()};
+}
+
+void AccessHistory::pack_idle_pages() {
+  latest_number_ = UINT64_MAX;
+  for (auto next = pages_.begin(); next != pages_.end();) {
+    const auto entry = next++;
+    HistoryPage& page = entry->second;
+    if (std::exchange(page.is_recent, false) || page.times_unpacked >= kMostUnpackings) continue;
+    PackedPage packed(page);
+    if (packed.bytes() > page.bytes() / 2) {
+      page.times_unpacked = kMostUnpackings;
+      continue;
+    }
+    budget_.used -= page.bytes() - packed.bytes();
+    packed_pages_.emplace(entry->first, std::move(packed));
+    pages_.erase(entry);
+  }
+}
+
+HistoryPage* AccessHistory::find_page(std::uint64_t number) {
+  auto entry = pages_.find(number);
+  if (entry == pages_.end()) {
+    if (!may_grow(number * HistoryPage::kBytes, budget_)) return nullptr;
+    entry = pages_.try_emplace(number).first;
+    if (const auto packed = packed_pages_.extract(number)) {
+      entry->second = packed.mapped().unpack();
+      budget_.used += entry->second.bytes() - packed.mapped().bytes();
+    }
+  }
+  entry->second.is_recent = true;
+  return &entry->second;
+}
+
+HistoryPage* AccessHistory::page_for(Address address, int bytes, AccessKind kind) {
   const std::uint64_t number = address / HistoryPage::kBytes;
   if (number != latest_number_) {
     latest_number_ = number;
-    latest_page_ = &pages_[number];
+    latest_page_ = find_page(number);
   }
+  if (latest_page_ == nullptr) return nullptr;
   HistoryPage& page = *latest_page_;
-  page.cell_shift = std::min(page.cell_shift, std::countr_zero(static_cast<unsigned>(bytes)));
+  const int cell_shift = std::countr_zero(static_cast<unsigned>(bytes));
+  if (cell_shift >= page.cell_shift && has_cells(page, kind)) return &page;
+  if (!may_grow(address, budget_)) return nullptr;
+
+  page.cell_shift = std::min(page.cell_shift, cell_shift);
   const std::size_t count = HistoryPage::kBytes >> page.cell_shift;
-  bytes_in_use_ += make_ready(page.writes, count, kind == AccessKind::Store) +
-                   make_ready(page.reads, count, kind == AccessKind::Load) +
-                   make_ready(page.atomics, count, kind == AccessKind::Atomic);
-  return page;
+  budget_.used += make_ready(page.writes, count, kind == AccessKind::Store) +
+                  make_ready(page.reads, count, kind == AccessKind::Load) +
+                  make_ready(page.atomics, count, kind == AccessKind::Atomic);
+  return &page;
 }
 
 bool AccessHistory::fills_in_order(const Access& store) const {
   const bool has_only_such_stores =
-      pages_.empty() && (set_aside_.empty() || set_aside_.back().kind == AccessKind::Store);
+      pages_.empty() && packed_pages_.empty() &&
+      (set_aside_.empty() || set_aside_.back().kind == AccessKind::Store);
   return has_only_such_stores && store.pattern->is_consecutive && store.first_byte() >= filled_to_;
 }
 
@@ -96,7 +160,12 @@ void AccessHistory::enter(const WarpRun& run, Address address, Record first_thre
 }
 
 void AccessHistory::enter_all_set_aside() {
+  std::uint64_t pack_at = budget_.used + kBytesBetweenPackings;
   for (const WarpRun& run : set_aside_) {
+    if (budget_.used > pack_at) {
+      pack_idle_pages();
+      pack_at = budget_.used + kBytesBetweenPackings;
+    }
     for (int warp = 0; warp < run.warps; ++warp) {
       enter(run, run.address + warp * run.step, run.first_thread.plus_lanes(warp * kWarpSize));
     }

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "checks/packed_cells.h"
 #include "checks/thread_order.h"
 #include "machine/access.h"
 
@@ -23,11 +24,13 @@ enum class Strength : std::uint8_t {
 // One thread's access, packed into 8 bytes. The time also tells the block.
 class Record {
  public:
-  static constexpr std::uint32_t kMaxOps = 1 << 19;
+  static constexpr std::uint32_t kMaxOps = 1 << 18;
 
   Record() = default;
-  Record(Time time, std::uint32_t op, Strength strength, bool in_library, std::uint32_t thread)
-      : bits_(std::uint64_t{time} << 32 | op % kMaxOps << 13 |
+  Record(Time time, std::uint32_t op, bool block_scope, Strength strength, bool in_library,
+         std::uint32_t thread)
+      : bits_(std::uint64_t{time} << 32 | op % kMaxOps << 14 |
+              static_cast<std::uint32_t>(block_scope) << 13 |
               static_cast<std::uint32_t>(strength) << 11 |
               static_cast<std::uint32_t>(in_library) << 10 | thread) {}
 
@@ -35,7 +38,8 @@ class Record {
 
   [[nodiscard]] bool empty() const { return bits_ == 0; }
   [[nodiscard]] Time time() const { return bits_ >> 32; }
-  [[nodiscard]] std::uint32_t op() const { return (bits_ >> 13) % kMaxOps; }
+  [[nodiscard]] std::uint32_t op() const { return (bits_ >> 14) % kMaxOps; }
+  [[nodiscard]] bool block_scope() const { return (bits_ >> 13 & 1) != 0; }
   [[nodiscard]] Strength strength() const { return static_cast<Strength>(bits_ >> 11 & 3); }
   [[nodiscard]] bool in_library() const { return (bits_ >> 10 & 1) != 0; }
   [[nodiscard]] std::uint32_t thread() const { return bits_ & 1023; }
@@ -95,19 +99,48 @@ struct HistoryPage {
     return static_cast<std::size_t>(bytes) >> cell_shift;
   }
 
+  [[nodiscard]] std::uint64_t bytes() const {
+    return writes.size() * sizeof(Record) + (reads.size() + atomics.size()) * sizeof(RecordPair);
+  }
+
   int cell_shift = std::countr_zero(kBytes);
+  int times_unpacked = 0;
+  bool is_recent = true;  // used since pages were last packed
   std::vector<Record> writes;
   std::vector<RecordPair> reads;
   std::vector<RecordPair> atomics;
 };
 
+// A page that the launch seems to have finished with.
+struct PackedPage {
+  explicit PackedPage(const HistoryPage& page);
+  [[nodiscard]] HistoryPage unpack() const;
+  [[nodiscard]] std::uint64_t bytes() const {
+    return writes.bytes() + reads.bytes() + atomics.bytes();
+  }
+
+  int cell_shift;
+  int times_unpacked;
+  PackedCells<Record> writes;
+  PackedCells<RecordPair> reads;
+  PackedCells<RecordPair> atomics;
+};
+
+// The memory that all of a launch's histories take.
+struct HistoryBudget {
+  std::uint64_t used = 0;
+  std::uint64_t limit = 0;
+};
+
 class AccessHistory {
  public:
-  // `bytes_in_use` is the running total for all of a launch's histories.
-  explicit AccessHistory(std::uint64_t& bytes_in_use) : bytes_in_use_(bytes_in_use) {}
+  static constexpr std::uint64_t kBytesBetweenPackings = 4 << 20;
 
-  // The page, made ready for an access of this size and kind.
-  HistoryPage& page_for(Address address, int bytes, AccessKind kind);
+  explicit AccessHistory(HistoryBudget& budget) : budget_(budget) {}
+
+  // The page, made ready for an access of this size and kind. Null if that would take memory and
+  // the budget is spent, which only widely scattered writes bring about. The access goes unchecked.
+  HistoryPage* page_for(Address address, int bytes, AccessKind kind);
 
   // Most accesses cannot race with anything so far: they read what nothing is writing, or fill an
   // output in order. They are set aside, whole warps at a time, and entered cell by cell only if
@@ -118,6 +151,9 @@ class AccessHistory {
   void drop_set_aside_before(Time time) {
     if (!set_aside_.empty() && set_aside_.back().first_thread.time() < time) set_aside_.clear();
   }
+
+  // Packs the pages that have not been used since the last call.
+  void pack_idle_pages();
 
   Time last_write = 0;
 
@@ -134,11 +170,13 @@ class AccessHistory {
     AccessKind kind;
   };
 
+  HistoryPage* find_page(std::uint64_t number);
   bool extend_last_run(const Access& access, Record first_thread);
   void enter(const WarpRun& run, Address address, Record first_thread);
 
-  std::uint64_t& bytes_in_use_;
+  HistoryBudget& budget_;
   std::unordered_map<std::uint64_t, HistoryPage> pages_;
+  std::unordered_map<std::uint64_t, PackedPage> packed_pages_;
   std::uint64_t latest_number_ = UINT64_MAX;
   HistoryPage* latest_page_ = nullptr;
   std::vector<WarpRun> set_aside_;
@@ -151,11 +189,12 @@ void for_each_page(AccessHistory& history, Address address, const Pattern& patte
                    AccessKind kind, Visit visit) {
   const auto page_of = [&](std::int32_t delta) { return (address + delta) / HistoryPage::kBytes; };
   if (page_of(pattern.lowest) == page_of(pattern.highest)) {
-    visit(history.page_for(address, bytes, kind), pattern.lanes);
+    if (HistoryPage* page = history.page_for(address, bytes, kind)) visit(*page, pattern.lanes);
     return;
   }
   for (const int lane : EachLane(pattern.lanes)) {
-    visit(history.page_for(address + pattern.delta[lane], bytes, kind), lane_bit(lane));
+    HistoryPage* page = history.page_for(address + pattern.delta[lane], bytes, kind);
+    if (page != nullptr) visit(*page, lane_bit(lane));
   }
 }
 

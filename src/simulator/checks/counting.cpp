@@ -30,7 +30,7 @@ std::uint32_t distinct_units(const Access& access, LaneMask lanes, std::uint64_t
   return count;
 }
 
-std::uint32_t count_sectors(const Access& access) {
+[[gnu::noinline]] std::uint32_t count_sectors(const Access& access) {
   if (access.pattern->is_consecutive) {
     const Address first = access.buffer.address + access.first_byte();
     return (first + access.span() - 1) / kSectorBytes - first / kSectorBytes + 1;
@@ -65,7 +65,7 @@ bool is_paired(const Access& access, int distance) {
 
 // A wavefront carries 128 bytes, so 8-byte elements go half a warp at a time and 16-byte ones a
 // quarter. A load in which lanes share their elements in pairs gets twice as many lanes in.
-std::uint32_t count_wavefronts(const Access& access) {
+[[gnu::noinline]] std::uint32_t count_wavefronts(const Access& access) {
   const int bytes = access.op.memory.bytes;
   if (bytes <= 4) return access.pattern->is_consecutive ? 1 : busiest_bank(access, access.lanes());
   int lanes_at_once = 128 / bytes;
@@ -89,9 +89,10 @@ void add(Counters& total, const Counters& part) {
 
 Counting::Counting(const Grid& grid) : grid_(grid), traffic_(grid.program().ops.size()) {}
 
-void Counting::accessed(const Access& access) {
+[[gnu::flatten]] void Counting::accessed(const Access& access) {
   const Buffer& buffer = access.buffer;
   if (buffer.kind == BufferKind::Constant || buffer.kind == BufferKind::Internal) return;
+  spread_.accessed(access);
   OpTraffic& op = traffic_[access.op.index];
   Traffic& traffic = buffer.is_shared() ? op.shared : op.global;
   if (access.starts_request) ++traffic.requests;
@@ -138,6 +139,7 @@ Counters Counting::counters_of(const Op& op) const {
 }
 
 void Counting::add_totals(Launch& launch) const {
+  spread_.add_totals(launch);
   std::map<std::pair<std::string_view, int>, LineCounters> lines;
   for (const Op* op : grid_.program().ops) {
     if (grid_.state_of(*op).threads == 0) continue;

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "checks/work_spread.h"
 #include "cudalabs/activity.h"
 #include "machine/observer.h"
 
@@ -14,6 +15,8 @@ class Counting : public Observer {
 
   [[nodiscard]] bool watches_accesses() const override { return true; }
   void accessed(const Access& access) override;
+  void block_resumed(const Block& block) override { spread_.block_resumed(block); }
+  void block_finished(const Block& block) override { spread_.block_finished(block); }
 
   // Fills in the launch's counters, in all and for each line.
   void add_totals(Launch& launch) const;
@@ -36,6 +39,7 @@ class Counting : public Observer {
   [[nodiscard]] Counters counters_of(const Op& op) const;
 
   const Grid& grid_;
+  WorkSpread spread_;
   std::vector<OpTraffic> traffic_;  // by Op::index
 };
 

@@ -1,6 +1,7 @@
 #include "checks/race_check.h"
 
 #include "checks/race_wording.h"
+#include "checks/written_buffers.h"
 #include "machine/grid.h"
 
 namespace cudalabs::sim {
@@ -8,6 +9,16 @@ namespace {
 
 // The time that checking a warp's access cell by cell takes, in the units of Op::cost.
 constexpr std::uint32_t kCellByCellCost = 40;
+
+constexpr std::uint64_t kLeastMemoryLimit = 64 << 20;
+
+// Whether an atomic is safe however old the value was that the thread read before it. A new value
+// that is stored blindly is not: `if (bid > *best) atomicExch(best, bid)` can replace a better bid.
+bool tolerates_stale_read(const Op& atomic) {
+  if (atomic.memory.accumulates) return false;
+  const bool replaces = atomic.memory.overwrites || atomic.in_count > 2;
+  return !replaces || atomic.result_is_used || atomic.in[1].is_constant;
+}
 
 Strength strength_of(const Op& op) {
   if (op.memory.is_atomic) return Strength::Atomic;
@@ -59,53 +70,76 @@ bool enter_row(const Access& access, HistoryPage& page, Record first_thread, Vie
 
 }  // namespace
 
-RaceCheck::RaceCheck(const Grid& grid, ThreadOrder& order, LaunchFindings& findings,
-                     std::uint64_t memory_limit)
+RaceCheck::RaceCheck(const Grid& grid, ThreadOrder& order, LaunchFindings& findings)
     : grid_(grid),
       order_(order),
       findings_(findings),
-      memory_limit_(memory_limit),
+      budget_{.limit = std::max(kLeastMemoryLimit, grid.memory().bytes_in_use() * 3 / 2)},
+      written_buffers_(find_written_buffers(grid)),
       caches_(grid.program().ops.size()) {}
 
-AccessHistory& RaceCheck::history_of(const Access& access) {
-  if (bytes_in_use_ > memory_limit_) {
-    histories_.clear();
-    caches_.assign(caches_.size(), {});
-    bytes_in_use_ = 0;
+void RaceCheck::pack_idle_pages() {
+  for (auto& [buffer, history] : histories_) {
+    history.pack_idle_pages();
   }
+  pack_at_ = budget_.used + AccessHistory::kBytesBetweenPackings;
+}
+
+[[gnu::always_inline]] inline AccessHistory* RaceCheck::history_of(const Access& access) {
+  if (budget_.used > pack_at_) pack_idle_pages();
+  const Buffer& buffer = access.buffer;
   OpCache& cache = caches_[access.op.index];
-  if (cache.buffer != &access.buffer) {
-    cache = {&access.buffer, &histories_.try_emplace(&access.buffer, bytes_in_use_).first->second};
+  if (cache.buffer == &buffer) return cache.history;
+
+  cache = {&buffer, nullptr};
+  if (buffer.kind == BufferKind::Constant || buffer.kind == BufferKind::Internal) return nullptr;
+  if (written_buffers_ && !buffer.is_shared() && !written_buffers_->contains(&buffer)) {
+    if (access.op.memory.kind == AccessKind::Load) return nullptr;
+    // The forecast was wrong, so from here on nothing is taken on trust.
+    written_buffers_.reset();
+    caches_.assign(caches_.size(), {});
   }
-  return *cache.history;
+  cache = {&buffer, &histories_.try_emplace(&buffer, budget_).first->second};
+  return cache.history;
+}
+
+void RaceCheck::acquire(const Access& access) {
+  const Op& op = access.op;
+  const Step& step = access.step;
+  // The last block to draw a ticket has not yet read what the others wrote, so it has no stale
+  // copy. NVIDIA's own samples rely on that.
+  const bool draws_ticket = op.memory.accumulates && !is_awaited_by_loop(op, *step.frame);
+  const bool needs_no_fence = op.memory.acquires || draws_ticket || step.frame->in_library(op);
+  for (const int lane : EachLane(access.lanes())) {
+    order_.acquire(step.warp->thread(lane), access.buffer.data + access.offset_of(lane),
+                   needs_no_fence);
+  }
 }
 
 void RaceCheck::accessed(const Access& access) {
+  AccessHistory* const history = history_of(access);
+  if (history == nullptr) return;
   const Buffer& buffer = access.buffer;
-  if (buffer.kind == BufferKind::Constant || buffer.kind == BufferKind::Internal) return;
   const Op& op = access.op;
   const Step& step = access.step;
   const Strength strength = strength_of(op);
-  const auto place_of = [&](int lane) { return buffer.data + access.offset_of(lane); };
   if (op.memory.releases) order_.fenced(op, step);
   const bool synchronises = strength != Strength::Plain && order_.has_fences();
-  if (synchronises && op.result_is_used) {
-    for (const int lane : EachLane(access.lanes())) {
-      order_.acquire(step.warp->thread(lane), place_of(lane));
-    }
-  }
+  if (synchronises && op.result_is_used) acquire(access);
+  const bool block_scope = op.memory.block_scope && !buffer.is_shared();
+  has_block_scope_atomics_ |= block_scope;
 
   // All that is older than the block's last barrier is settled in a shared array, even what earlier
   // blocks left in its history.
   const Current current{access,
-                        {order_.now(), step.frame->user_op(op).index, strength,
+                        {order_.now(), step.frame->user_op(op).index, block_scope, strength,
                          step.frame->in_library(op), step.warp->thread(0)},
                         {buffer.is_shared() ? 0 : order_.resumed_at(), order_.last_barrier()}};
-  check_and_enter(current, history_of(access));
+  check_and_enter(current, *history);
 
   if (synchronises && op.memory.kind != AccessKind::Load) {
     for (const int lane : EachLane(access.lanes())) {
-      order_.publish(step.warp->thread(lane), place_of(lane));
+      order_.publish(step.warp->thread(lane), buffer.data + access.offset_of(lane));
     }
   }
 }
@@ -165,7 +199,7 @@ template <AccessKind Kind>
   if (Kind != AccessKind::Load && !page.reads.empty()) {
     const RecordPair& reads = page.reads[cell];
     const bool follows_own_read = Kind == AccessKind::Atomic &&
-                                  !current.access.op.memory.accumulates &&
+                                  tolerates_stale_read(current.access.op) &&
                                   reads.latest.time() >= order_.resumed_at() &&
                                   reads.latest.thread() / kWarpSize == record.thread() / kWarpSize;
     if (follows_own_read) reads_before_atomics_.insert(reads.latest.op());
@@ -173,7 +207,7 @@ template <AccessKind Kind>
     check(reads.other, AccessKind::Load);
   }
   if (!page.writes.empty()) check(page.writes[cell], AccessKind::Store);
-  if (Kind != AccessKind::Atomic && !page.atomics.empty()) {
+  if ((Kind != AccessKind::Atomic || has_block_scope_atomics_) && !page.atomics.empty()) {
     check(page.atomics[cell].latest, AccessKind::Atomic);
     check(page.atomics[cell].other, AccessKind::Atomic);
   }
@@ -203,10 +237,11 @@ bool RaceCheck::is_intended(Record earlier, Record record, bool both_write) cons
   const Strength weaker = std::min(earlier.strength(), record.strength());
   const Strength stronger = std::max(earlier.strength(), record.strength());
   if (weaker == Strength::Plain) return false;
-  if (stronger == Strength::Atomic) return true;
+  const bool same_block = order_.block_at(earlier.time()) == order_.block_at(record.time());
+  if (stronger == Strength::Atomic)
+    return same_block || !(earlier.block_scope() || record.block_scope());
   // volatile makes a flag visible to other warps. It does not keep a warp's lanes in step.
-  const bool same_warp = earlier.thread() / kWarpSize == record.thread() / kWarpSize &&
-                         order_.block_at(earlier.time()) == order_.block_at(record.time());
+  const bool same_warp = earlier.thread() / kWarpSize == record.thread() / kWarpSize && same_block;
   return !same_warp && (both_write || stronger == Strength::VolatileTest);
 }
 
@@ -228,8 +263,10 @@ void RaceCheck::examine(const Current& current, int lane, Record earlier, Access
   const bool both_store =
       earlier_kind == AccessKind::Store && current.access.op.memory.kind == AccessKind::Store;
   current.access.step.grid->add_work(3);
+  const MemoryDetails& memory = current.access.op.memory;
+  const bool may_be_stale = memory.kind == AccessKind::Load && !memory.skips_l1;
   if (is_intended(earlier, record, both_store) ||
-      order_.is_ordered(earlier.time(), earlier.thread(), record.thread()))
+      order_.is_ordered(earlier.time(), earlier.thread(), record.thread(), may_be_stale))
     return;
   if (both_store && stores_same_value(current, lane, earlier)) return;
   report(current, lane, earlier, earlier_kind);
@@ -244,8 +281,11 @@ void RaceCheck::report(const Current& current, int lane, Record earlier, AccessK
       findings_.add(access.buffer.is_shared() ? Kind::SharedRace : Kind::GlobalRace,
                     step.frame->user_site(access.op), *step.warp, lane_bit(lane), earlier_op.site);
   if (entry == nullptr) return;
-  describe_race(*entry, access, lane,
-                {order_.block_at(earlier.time()), earlier.thread(), earlier_kind, earlier_op.site});
+  Rival rival = {order_.block_at(earlier.time()), earlier.thread(), earlier_kind, earlier_op.site};
+  rival.block_scope = earlier.block_scope();
+  rival.lacks_only_a_fence =
+      order_.is_ordered(earlier.time(), earlier.thread(), step.warp->thread(lane), false);
+  describe_race(*entry, access, lane, rival);
 
   const AccessKind kind = access.op.memory.kind;
   if (kind == AccessKind::Load && earlier_kind == AccessKind::Atomic)

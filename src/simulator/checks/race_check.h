@@ -1,6 +1,7 @@
 // Finds two threads that touch the same memory, one of them writing, with no order between them.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -13,9 +14,7 @@ namespace cudalabs::sim {
 
 class RaceCheck : public Observer {
  public:
-  // Past `memory_limit` bytes of history the check starts afresh, and so may miss a race.
-  RaceCheck(const Grid& grid, ThreadOrder& order, LaunchFindings& findings,
-            std::uint64_t memory_limit);
+  RaceCheck(const Grid& grid, ThreadOrder& order, LaunchFindings& findings);
 
   [[nodiscard]] bool watches_accesses() const override { return true; }
   void accessed(const Access& access) override;
@@ -33,10 +32,12 @@ class RaceCheck : public Observer {
 
   struct OpCache {
     const Buffer* buffer = nullptr;
-    AccessHistory* history = nullptr;
+    AccessHistory* history = nullptr;  // null if the buffer needs none
   };
 
-  AccessHistory& history_of(const Access& access);
+  void pack_idle_pages();
+  AccessHistory* history_of(const Access& access);
+  void acquire(const Access& access);
   void check_and_enter(const Current& current, AccessHistory& history);
   template <AccessKind Kind>
   void check_lanes(const Current& current, HistoryPage& page, LaneMask lanes);
@@ -50,8 +51,10 @@ class RaceCheck : public Observer {
   const Grid& grid_;
   ThreadOrder& order_;
   LaunchFindings& findings_;
-  std::uint64_t memory_limit_;
-  std::uint64_t bytes_in_use_ = 0;
+  HistoryBudget budget_;
+  std::uint64_t pack_at_ = AccessHistory::kBytesBetweenPackings;
+  std::optional<std::set<const Buffer*>> written_buffers_;
+  bool has_block_scope_atomics_ = false;
   std::unordered_map<const Buffer*, AccessHistory> histories_;
   std::vector<OpCache> caches_;  // by Op::index
 

@@ -8,6 +8,21 @@ namespace {
 
 std::string_view cure_for(const Access& access, const Rival& rival) {
   const Warp& warp = *access.step.warp;
+  const MemoryDetails& memory = access.op.memory;
+  if (rival.lacks_only_a_fence) {
+    return "The reader has seen the flag, but may still find an old copy of the data in its cache. "
+           "Put __threadfence() between seeing the flag and reading the data.";
+  }
+  if ((memory.block_scope || rival.block_scope) && rival.block != warp.block->index) {
+    return "An atomic of block scope, such as atomicAdd_block, is atomic only among the threads of "
+           "one block. Use the plain form, such as atomicAdd, for memory that blocks share.";
+  }
+  if ((memory.kind == AccessKind::Load && rival.kind == AccessKind::Atomic) ||
+      (memory.kind == AccessKind::Atomic && rival.kind == AccessKind::Load)) {
+    return "A plain read is not part of the atomic, so the value can change between the two. Let "
+           "one atomic do both, as atomicMax does, or use the value that the atomic returns. To "
+           "read the final value, wait for __syncthreads() within a block, or for the next kernel.";
+  }
   if (access.op.memory.kind == AccessKind::Store && rival.kind == AccessKind::Store) {
     return "Which value stays is a matter of luck. Give each thread an element of its own, or "
            "combine the values with an atomic.";

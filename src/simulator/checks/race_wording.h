@@ -11,6 +11,8 @@ struct Rival {
   std::uint32_t thread;
   AccessKind kind;
   const Site* site;
+  bool block_scope = false;
+  bool lacks_only_a_fence = false;  // in the reader, after it has seen the rival's flag
 };
 
 void describe_race(LaunchFindings::Entry& entry, const Access& access, int lane,

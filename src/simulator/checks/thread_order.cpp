@@ -22,6 +22,7 @@ void SyncTable::join(LaneMask senders, LaneMask receivers, Time now) {
 void ThreadOrder::Acquired::merge(const Acquired& other) {
   up_to = std::max(up_to, other.up_to);
   places |= other.places;
+  fenced_up_to = std::max(fenced_up_to, other.fenced_up_to);
 }
 
 // Code often has every thread fence, then a barrier, and then one thread raise the flag.
@@ -110,13 +111,18 @@ void ThreadOrder::fenced(const Op& op, const Step& step) {
           std::max(running_->warp_syncs.latest(), acquired_by(warp.thread(lane)).up_to);
       state_of(warp.thread(lane)).fence[scope] = {now_, running_->lane_syncs[warp.index].latest(),
                                                   block};
+      if (scope == kDevice)
+        state_of(warp.thread(lane)).acquired.fenced_up_to = acquired_by(warp.thread(lane)).up_to;
     }
   }
 }
 
-void ThreadOrder::acquire(std::uint32_t thread, const std::byte* place) {
+void ThreadOrder::acquire(std::uint32_t thread, const std::byte* place, bool needs_no_fence) {
   const auto found = places_.find(place);
-  if (found != places_.end()) state_of(thread).acquired.merge(found->second.offered);
+  if (found == places_.end()) return;
+  Acquired offered = found->second.offered;
+  if (needs_no_fence) offered.fenced_up_to = offered.up_to;
+  state_of(thread).acquired.merge(offered);
 }
 
 void ThreadOrder::publish(std::uint32_t thread, const std::byte* place) {
@@ -150,8 +156,9 @@ std::uint64_t ThreadOrder::block_at(Time time) const {
 }
 
 bool ThreadOrder::is_acquired(Time time, std::uint64_t block, std::uint32_t earlier_thread,
-                              std::uint32_t thread) const {
-  const Acquired acquired = acquired_by(thread);
+                              std::uint32_t thread, bool may_be_stale) const {
+  Acquired acquired = acquired_by(thread);
+  if (may_be_stale && block != running_->index) acquired.up_to = acquired.fenced_up_to;
   const auto found = publications_.find(block);
   if (acquired.up_to <= time || found == publications_.end()) return false;
   const std::vector<Publication>& all = found->second;
@@ -169,7 +176,8 @@ bool ThreadOrder::is_acquired(Time time, std::uint64_t block, std::uint32_t earl
   return false;
 }
 
-bool ThreadOrder::is_ordered(Time time, std::uint32_t earlier_thread, std::uint32_t thread) const {
+bool ThreadOrder::is_ordered(Time time, std::uint32_t earlier_thread, std::uint32_t thread,
+                             bool may_be_stale) const {
   const std::uint64_t block = block_at(time);
   if (block == running_->index) {
     const auto warp = static_cast<int>(thread / kWarpSize);
@@ -181,7 +189,7 @@ bool ThreadOrder::is_ordered(Time time, std::uint32_t earlier_thread, std::uint3
       return true;
     }
   }
-  return has_fences_ && is_acquired(time, block, earlier_thread, thread);
+  return has_fences_ && is_acquired(time, block, earlier_thread, thread, may_be_stale);
 }
 
 }  // namespace cudalabs::sim

@@ -48,14 +48,14 @@ class ThreadOrder : public Observer {
   void fenced(const Op& op, const Step& step) override;
 
   // For a thread of the running block. `place` identifies the memory.
-  void acquire(std::uint32_t thread, const std::byte* place);
+  void acquire(std::uint32_t thread, const std::byte* place, bool needs_no_fence);
   void publish(std::uint32_t thread, const std::byte* place);
   [[nodiscard]] bool has_fences() const { return has_fences_; }
 
   // Whether what `earlier_thread` did at `time` comes before what `thread`, of the running block,
-  // does now.
-  [[nodiscard]] bool is_ordered(Time time, std::uint32_t earlier_thread,
-                                std::uint32_t thread) const;
+  // does now. A load that `may_be_stale` sees another block's work only after a fence of its own.
+  [[nodiscard]] bool is_ordered(Time time, std::uint32_t earlier_thread, std::uint32_t thread,
+                                bool may_be_stale) const;
 
   [[nodiscard]] Time now() const { return now_; }
   [[nodiscard]] Time resumed_at() const { return turns_.back().from; }
@@ -70,6 +70,7 @@ class ThreadOrder : public Observer {
     void merge(const Acquired& other);
     Time up_to = 0;
     std::uint64_t places = 0;  // a bit for each place; after 64 they are shared
+    Time fenced_up_to = 0;     // what a fence has since made safe for any load
   };
 
   // A fence covers the accesses before these times: the thread's own, its warp's and its block's.
@@ -124,7 +125,7 @@ class ThreadOrder : public Observer {
   ThreadState& state_of(std::uint32_t thread);
   [[nodiscard]] Acquired acquired_by(std::uint32_t thread) const;
   [[nodiscard]] bool is_acquired(Time time, std::uint64_t block, std::uint32_t earlier_thread,
-                                 std::uint32_t thread) const;
+                                 std::uint32_t thread, bool may_be_stale) const;
 
   Time now_ = 1;
   bool has_fences_ = false;

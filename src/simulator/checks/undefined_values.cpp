@@ -187,6 +187,7 @@ void UndefinedValues::frame_ended(const Frame& frame) {
 }
 
 void UndefinedValues::block_finished(const Block& block) {
+  if (stored_.empty()) return;
   for (const Buffer& array : block.shared_arrays) {
     remember(array.data, array.size, std::nullopt);
   }

@@ -4,16 +4,15 @@
 
 namespace cudalabs::sim {
 
-void WorkSpread::block_started(const Block& block) {
+void WorkSpread::block_resumed(const Block& block) {
   if (block.slot >= blocks_.size()) blocks_.resize(block.slot + 1);
-  blocks_[block.slot].assign(block.warps.size(), {});
   has_ticket_.resize(blocks_.size());
-  has_ticket_[block.slot] = false;
+  blocks_[block.slot].resize(block.warps.size());
+  running_ = blocks_[block.slot].data();
 }
 
 void WorkSpread::accessed(const Access& access) {
   const Buffer& buffer = access.buffer;
-  if (buffer.kind == BufferKind::Constant || buffer.kind == BufferKind::Internal) return;
   const bool is_load = access.op.memory.kind == AccessKind::Load;
   if (buffer.is_shared()) {
     count(access, SharedAccesses);
@@ -27,12 +26,12 @@ void WorkSpread::accessed(const Access& access) {
 }
 
 void WorkSpread::count(const Access& access, Traffic traffic) {
-  const Warp& warp = *access.step.warp;
-  WarpBytes& bytes = blocks_[warp.block->slot][warp.index][traffic];
+  WarpBytes& bytes = running_[access.step.warp->index][traffic];
   if (access.lanes() == kAllLanes) {
     bytes.every_lane += access.op.memory.bytes;
     return;
   }
+  bytes.has_extra = true;
   for (const int lane : EachLane(access.lanes())) {
     bytes.extra[lane] += access.op.memory.bytes;
   }
@@ -40,22 +39,30 @@ void WorkSpread::count(const Access& access, Traffic traffic) {
 
 void WorkSpread::block_finished(const Block& block) {
   if (has_ticket_[block.slot]) ++blocks_taking_tickets_;
+  has_ticket_[block.slot] = false;
   for (const Traffic traffic : {GlobalReads, GlobalWrites, SharedAccesses, SharedWrites}) {
     add_block(spreads_[traffic], blocks_[block.slot], traffic);
   }
 }
 
-void WorkSpread::add_block(Spread& spread, const BlockBytes& block, Traffic traffic) {
+void WorkSpread::add_block(Spread& spread, BlockBytes& block, Traffic traffic) {
   std::uint64_t block_bytes = 0;
-  for (const auto& warp : block) {
-    const std::uint64_t threads_before = spread.threads;
-    for (const std::uint64_t extra : warp[traffic].extra) {
-      const std::uint64_t thread_bytes = warp[traffic].every_lane + extra;
-      block_bytes += thread_bytes;
-      spread.busiest_thread = std::max(spread.busiest_thread, thread_bytes);
-      spread.threads += thread_bytes != 0 ? 1 : 0;
+  const auto add_threads = [&](std::uint64_t count, std::uint64_t bytes_of_each) {
+    block_bytes += count * bytes_of_each;
+    spread.busiest_thread = std::max(spread.busiest_thread, bytes_of_each);
+    spread.threads += bytes_of_each != 0 ? count : 0;
+  };
+  for (auto& warp : block) {
+    WarpBytes& bytes = warp[traffic];
+    const std::uint64_t every_lane = std::exchange(bytes.every_lane, 0);
+    if (every_lane != 0 || bytes.has_extra) ++spread.warps;
+    if (!std::exchange(bytes.has_extra, false)) {
+      add_threads(kWarpSize, every_lane);
+      continue;
     }
-    if (spread.threads != threads_before) ++spread.warps;
+    for (std::uint64_t& extra : bytes.extra) {
+      add_threads(1, every_lane + std::exchange(extra, 0));
+    }
   }
   spread.bytes += block_bytes;
   spread.busiest_block = std::max(spread.busiest_block, block_bytes);

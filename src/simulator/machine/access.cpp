@@ -16,6 +16,17 @@ constexpr std::uint32_t kNewPatternCost = 30;
 constexpr std::uint32_t kFarLaneCost = 25;
 constexpr std::uint64_t kFarSpan = 4096;
 
+// Whether the lanes lie as they did the last time. Most do.
+template <typename Pointer>
+bool follows(const Step& step, Register addresses, Pointer base, const Pattern& pattern) {
+  Pointer difference = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const auto delta = static_cast<Pointer>(pattern.delta[lane]);
+    difference |= step.get<Pointer>(addresses, lane) ^ (base + delta);
+  }
+  return difference == 0;
+}
+
 // Fills in the lanes' distances from `base`. False if one of them is too far away.
 template <typename Pointer>
 bool measure(const Step& step, Register addresses, Pointer base, Row<std::int32_t>& delta) {
@@ -46,6 +57,18 @@ void describe(Pattern& pattern, int bytes) {
   pattern.highest = highest;
   pattern.all_bits = all_bits;
   pattern.is_consecutive = has_no_gaps && (pattern.lanes & ~in_step) == 0;
+
+  std::int32_t off_step = 0;
+  std::int32_t spread = 0;
+  for (int start = 0; start < kWarpSize; start += Pattern::kGroupLanes) {
+    for (int i = 0; i < Pattern::kGroupLanes; ++i) {
+      const std::int32_t distance = pattern.delta[start + i] - pattern.delta[start];
+      off_step |= distance ^ (i * bytes);
+      spread |= distance;
+    }
+  }
+  pattern.groups_are_consecutive = off_step == 0;
+  pattern.groups_are_uniform = spread == 0;
 }
 
 const std::shared_ptr<Pattern>& pattern_of(const Op& op, Grid& grid, LaneMask lanes,
@@ -66,7 +89,21 @@ const std::shared_ptr<Pattern>& pattern_of(const Op& op, Grid& grid, LaneMask la
   return pattern;
 }
 
-void access_buffer(const Access& access, Step& step) {
+// Brings the op's pattern up to date. False if its lanes are too far apart to have one.
+template <typename Pointer>
+bool update_pattern(const Op& op, const Step& step, const Pattern* last) {
+  const auto base = step.get<Pointer>(op.in[0], first_lane(step.lanes));
+  if (step.lanes == kAllLanes && last != nullptr && last->lanes == kAllLanes &&
+      follows(step, op.in[0], base, *last)) {
+    return true;
+  }
+  Row<std::int32_t> delta;
+  if (!measure(step, op.in[0], base, delta)) return false;
+  pattern_of(op, *step.grid, step.lanes, delta);
+  return true;
+}
+
+[[gnu::always_inline]] inline void access_buffer(const Access& access, Step& step) {
   Buffer& buffer = access.buffer;
   const Op& op = access.op;
   if (!buffer.touched_chunks.full()) {
@@ -106,15 +143,12 @@ bool access_at_once(const Op& op, Step& step) {
   }
   if (buffer == nullptr) return false;
 
-  Row<std::int32_t> delta;
-  const Register addresses = op.in[0];
-  const bool are_close =
-      addresses.lane_bytes == 4
-          ? measure(step, addresses, step.get<std::uint32_t>(addresses, first), delta)
-          : measure(step, addresses, step.get<Address>(addresses, first), delta);
+  const std::shared_ptr<Pattern>& pattern = step.grid->state_of(op).pattern;
+  const bool are_close = op.in[0].lane_bytes == 4
+                             ? update_pattern<std::uint32_t>(op, step, pattern.get())
+                             : update_pattern<Address>(op, step, pattern.get());
   if (!are_close) return false;
 
-  const auto& pattern = pattern_of(op, *step.grid, step.lanes, delta);
   const Access access{op, step, *buffer, base - buffer->address, pattern, true};
   const bool is_aligned = ((base | pattern->all_bits) & (op.memory.bytes - 1)) == 0;
   if (!is_aligned || !buffer->contains(base + pattern->lowest, access.span())) return false;
@@ -167,13 +201,13 @@ void access_piece_by_piece(const Op& op, Step& step) {
   }
 }
 
+}  // namespace
+
 // With -G an atomic is a function of its own, and the op after the call receives its result.
 bool is_awaited_by_loop(const Op& op, const Frame& frame) {
   return op.ends_loop ||
          (frame.caller != nullptr && is_awaited_by_loop(*(frame.call + 1), *frame.caller));
 }
-
-}  // namespace
 
 void access_memory(const Op& op, Step& step) {
   if (!access_at_once(op, step)) access_piece_by_piece(op, step);

@@ -17,7 +17,11 @@ struct Pattern {
   std::int32_t highest = 0;
   std::uint32_t all_bits = 0;   // every delta ORed together, to test their alignment at once
   bool is_consecutive = false;  // neighbouring lanes have neighbouring elements, with none left out
-  std::uint64_t serial = 0;     // changes whenever the rest does
+  // What holds within each group of kGroupLanes lanes, as in the rows of a two-dimensional block.
+  static constexpr int kGroupLanes = 8;
+  bool groups_are_consecutive = false;
+  bool groups_are_uniform = false;
+  std::uint64_t serial = 0;  // changes whenever the rest does
 };
 
 // An access that is within bounds. Lanes that reach different buffers give one Access for each.
@@ -68,6 +72,9 @@ void access_memory(const Op& op, Step& step);
 
 // The handler of loads and stores of a call's parameters, at Op::memory.offset in private memory.
 void access_call_parameter(const Op& op, Step& step);
+
+// Whether leaving a loop depends on what the op reads.
+bool is_awaited_by_loop(const Op& op, const Frame& frame);
 
 // The bytes that `lane` is about to store.
 std::array<std::byte, 32> stored_bytes(const Op& op, const Step& step, int lane);

@@ -50,7 +50,7 @@ void release(Grid& grid, Block& block, Barrier& barrier) {
 
 }  // namespace
 
-void arrive_at_barrier(const Op& op, Step& step, Strand strand) {
+void arrive_at_barrier(const Op& op, Step& step, const Strand& strand) {
   Block& block = *step.warp->block;
   const int lane = first_lane(step.lanes);
   Barrier& barrier =
@@ -61,12 +61,12 @@ void arrive_at_barrier(const Op& op, Step& step, Strand strand) {
   if (op.in_count > 2) barrier.votes += lane_count(step.predicate(op.in[2]) & step.lanes);
   barrier.arrivals.push_back({step.warp, strand});
 
+  Strand& waiting = step.warp->strands.emplace_back(strand);
   if ((op.mode & kBarrierNoWait) != 0) {
-    ++strand.op;
+    ++waiting.op;
   } else {
-    strand.state = Strand::State::AtBarrier;
+    waiting.state = Strand::State::AtBarrier;
   }
-  step.warp->strands.push_back(strand);
   if (is_complete(barrier, block)) release(*step.grid, block, barrier);
 }
 

@@ -31,7 +31,7 @@ struct Barrier {
   std::uint32_t votes = 0;
 };
 
-void arrive_at_barrier(const Op& op, Step& step, Strand strand);
+void arrive_at_barrier(const Op& op, Step& step, const Strand& strand);
 void release_complete_barriers(Grid& grid, Block& block);
 
 // Ends a deadlock by letting every waiting thread go on.

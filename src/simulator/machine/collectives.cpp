@@ -26,6 +26,22 @@ LaneMask lanes_at(const Meeting& meeting, const Strand& strand) {
          lanes_where([&](int lane) { return step.get<LaneMask>(masks, lane) == meeting.mask; });
 }
 
+// Zero for the lanes that take no part.
+Row<std::uint64_t> offered_values(const Op& op, const Step& step) {
+  if (op.in_count < 2) return {};
+  Row<std::uint64_t> values;
+  if (op.in[1].lane_bytes == 4 && step.lanes == kAllLanes) {
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      values[lane] = step.get<std::uint32_t>(op.in[1], lane);
+    }
+    return values;
+  }
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    values[lane] = has_lane(step.lanes, lane) ? step.bits(op.in[1], lane) : 0;
+  }
+  return values;
+}
+
 void hold(Grid& grid, Warp& warp, const Meeting& meeting, LaneMask present) {
   // All offer their values before any takes its result, which may go to the same register.
   Exchange exchange{meeting.mask, present};
@@ -77,6 +93,17 @@ bool hold_one(Grid& grid, Warp& warp, bool without_missing_lanes) {
 }
 
 }  // namespace
+
+bool run_collective_at_once(const Op& op, Step step) {
+  const LaneMask agreeing =
+      lanes_where([&](int lane) { return step.get<LaneMask>(op.in[0], lane) == step.lanes; });
+  if (step.lanes == 0 || (step.lanes & ~agreeing) != 0) return false;
+
+  Exchange exchange{step.lanes, step.lanes, offered_values(op, step)};
+  step.exchange = &exchange;
+  op.run(op, step);
+  return true;
+}
 
 void arrive_at_collective(Step& step, Strand strand) {
   strand.state = Strand::State::AtCollective;

@@ -7,6 +7,11 @@
 namespace cudalabs::sim {
 
 // A collective op has its mask in in[0], and the value that it offers, if any, in in[1].
+
+// The usual case, in which the step has exactly the lanes that its mask names. False, having done
+// nothing, otherwise.
+bool run_collective_at_once(const Op& op, Step step);
+
 void arrive_at_collective(Step& step, Strand strand);
 
 // Runs each collective whose lanes have all arrived or exited.

@@ -27,7 +27,7 @@ class Observer {
   virtual void barrier_released(const Block& /*block*/, const Barrier& /*barrier*/) {}
   // The threads of the block all wait, at barriers that cannot complete.
   virtual void deadlocked(const Block& /*block*/) {}
-  // Before a collective op; step.exchange says who is there.
+  // Before a collective op whose lanes did not all come together; step.exchange says who is there.
   virtual void lanes_gathered(const Op& /*op*/, const Step& /*step*/) {}
   virtual void warp_synced(const Warp& /*warp*/, LaneMask /*lanes*/) {}
   virtual void fenced(const Op& /*op*/, const Step& /*step*/) {}

@@ -64,6 +64,9 @@ struct MemoryDetails {
   bool is_volatile = false;
   bool is_atomic = false;  // also for loads and stores with .relaxed, .acquire or .release
   bool releases = false;
+  bool acquires = false;
+  bool skips_l1 = false;  // so it cannot find a stale copy there
+  bool is_kernel_argument = false;
   bool block_scope = false;
   bool accumulates = false;  // an atomic add, increment or decrement
   bool overwrites = false;   // an atomic exchange
@@ -105,6 +108,7 @@ struct Op {
   Rounding rounding = Rounding::Nearest;
   bool flushes_subnormals = false;
   bool saturates = false;
+  bool rectifies = false;  // .relu
   std::uint32_t mode = 0;
   std::uint32_t target = 0;  // an op to branch to, or an entry in one of the routine's tables
   LaneHandler run_lane = nullptr;

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -54,6 +55,15 @@ struct SharedArray {
   std::uint64_t packed_offset = 0;  // where it would be if there were no gaps between arrays
 };
 
+// The 64-bit values that an address is computed from.
+struct PointerSources {
+  auto operator<=>(const PointerSources&) const = default;
+
+  std::set<std::uint64_t> arguments;  // offsets in the kernel's
+  std::set<Address> constants;
+  bool is_unknown = false;
+};
+
 struct Program {
   [[nodiscard]] const Routine& kernel() const { return routines.front(); }
 
@@ -74,6 +84,7 @@ struct Program {
   std::uint64_t static_shared_bytes = 0;
   std::deque<Routine> routines;
   std::map<Address, const Routine*> routine_at;
+  std::set<PointerSources> written_pointers;
   std::vector<const Op*> ops;  // by Op::index
 };
 

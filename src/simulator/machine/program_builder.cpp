@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "machine/flow_analysis.h"
+#include "machine/pointer_sources.h"
 #include "machine/routine_builder.h"
 #include "machine/sites.h"
 #include "report/text.h"
@@ -54,6 +55,7 @@ void ProgramBuilder::decode(const Symbol& kernel) {
     routine.index = program_.routines.size() - 1;
     RoutineBuilder(*this, function, routine).build();
     analyse_flow(routine);
+    trace_written_pointers(routine, program_);
     program_.routine_at[function.address] = &routine;
     for (Op& op : routine.ops) {
       op.index = static_cast<std::uint32_t>(program_.ops.size());

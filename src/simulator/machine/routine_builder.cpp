@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "machine/fusion.h"
 #include "machine/instructions/decoder.h"
 #include "machine/lanes.h"
 #include "machine/sites.h"
@@ -31,9 +32,12 @@ RoutineBuilder::RoutineBuilder(ProgramBuilder& program, const Symbol& function, 
 void RoutineBuilder::build() {
   lay_out_private_memory();
   std::vector<std::uint32_t> first_op_of;
+  std::map<std::size_t, ptx::Instruction> fusions;
+  if (!module_.is_debug) fusions = find_fusions(function_);
   for (const ptx::Instruction& instruction : function_.instructions) {
+    const auto fused = fusions.find(first_op_of.size());
     first_op_of.push_back(static_cast<std::uint32_t>(routine_.ops.size()));
-    decode(instruction);
+    decode(fused != fusions.end() ? fused->second : instruction);
   }
   first_op_of.push_back(static_cast<std::uint32_t>(routine_.ops.size()));
   if (site_ == nullptr) site_ = &routine_.sites.emplace_back();

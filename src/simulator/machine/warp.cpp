@@ -45,11 +45,10 @@ std::optional<Strand> take_next(Warp& warp) {
   return next;
 }
 
-void add(Warp& warp, Strand strand, const Op* op, LaneMask lanes) {
+void add(Warp& warp, const Strand& strand, const Op* op, LaneMask lanes) {
   if (lanes == 0) return;
-  strand.op = op;
-  strand.lanes = lanes;
-  warp.strands.push_back(strand);
+  warp.strands.push_back(
+      {strand.frame, op, lanes, strand.state, strand.last_fork, strand.last_work});
 }
 
 // Every loop has a branch backwards, so this is where to watch for those that wait or never end.
@@ -115,7 +114,7 @@ const Op* take_branch(const Op& op, Step& step, Strand& strand) {
 }
 
 // The simulator's inner loop. Runs the strand until it parts, waits or might meet another.
-void run_strand(Grid& grid, Warp& warp, Strand strand) {
+void run_strand(Grid& grid, Warp& warp, Strand& strand) {
   Step step{strand.frame->registers(), 0, strand.frame, &warp, &grid};
   const bool is_alone = std::ranges::none_of(warp.strands, can_run);
   const Op* op = strand.op;
@@ -131,6 +130,8 @@ void run_strand(Grid& grid, Warp& warp, Strand strand) {
     } else if (op->flow == Flow::Branch) {
       op = take_branch(*op, step, strand);
       if (op == nullptr) return;
+    } else if (op->flow == Flow::Collective && run_collective_at_once(*op, step)) {
+      strand.last_work = op++;
     } else {
       add(warp, strand, op + 1, strand.lanes & ~step.lanes);
       strand.op = op;
@@ -152,8 +153,15 @@ Turn run_warp(Grid& grid, Warp& warp) {
     Frame& frame = grid.frames().enter(kernel, nullptr, nullptr, warp.live);
     warp.strands.push_back({&frame, kernel.ops.data(), warp.live});
   }
-  while (!grid.stopped()) {
-    const std::optional<Strand> next = take_next(warp);
+  while (!grid.stopped() && !warp.strands.empty()) {
+    if (warp.strands.size() == 1) {  // the usual case, with nothing to choose
+      if (warp.strands.back().state != State::Ready) break;
+      Strand only = warp.strands.back();
+      warp.strands.clear();
+      run_strand(grid, warp, only);
+      continue;
+    }
+    std::optional<Strand> next = take_next(warp);
     if (!next) break;
     run_strand(grid, warp, *next);
   }

@@ -27,7 +27,7 @@ struct Operand {
   };
 
   Form form = Form::Name;
-  bool negated = false;  // !p
+  bool negated = false;  // !p, or -x in a fused multiply-add
   std::string name;
   std::uint64_t value = 0;
   std::vector<Operand> elements;
@@ -93,7 +93,8 @@ struct Function {
 };
 
 struct Module {
-  int target = 0;  // 75 for sm_75
+  int target = 0;         // 75 for sm_75
+  bool is_debug = false;  // compiled with -G
   std::map<int, std::string> files;
   std::vector<Variable> variables;
   std::vector<Function> functions;  // definitions only

@@ -69,6 +69,7 @@ void parse_definition(Lexer& lexer, Module& module) {
 void parse_target(Lexer& lexer, Module& module) {
   do {
     const std::string name = lexer.expect_name();
+    module.is_debug |= name == "debug";
     if (name.starts_with("sm_")) {
       std::from_chars(name.data() + 3, name.data() + name.size(), module.target);
     }

@@ -9,7 +9,6 @@
 #include "checks/touch_recorder.h"
 #include "checks/undefined_values.h"
 #include "checks/warp_mask_check.h"
-#include "checks/work_spread.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -75,13 +74,12 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   WarpMaskCheck masks(findings);
   EndlessLoopCheck loops(grid, findings, runtime.settings.loop_budget);
   ThreadOrder order;
-  RaceCheck races(grid, order, findings, runtime.memory.limit() / 2);
+  RaceCheck races(grid, order, findings);
   UndefinedValues undefined(findings);
   Counting counting(grid);
-  WorkSpread spread;
   FootprintRecorder footprint(work.footprint);
-  for (Observer* check : std::initializer_list<Observer*>{
-           &addresses, &barriers, &masks, &loops, &order, &races, &undefined, &counting, &spread}) {
+  for (Observer* check : std::initializer_list<Observer*>{&addresses, &barriers, &masks, &loops,
+                                                          &order, &races, &undefined, &counting}) {
     grid.add_observer(*check);
   }
   if (work.wants_footprint) grid.add_observer(footprint);
@@ -110,7 +108,6 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
                 .printing_threads = grid.output().printing_threads.size(),
                 .is_library_kernel = launch.program->is_library_kernel};
   counting.add_totals(record);
-  spread.add_totals(record);
   runtime.journal.add(std::move(record));
   publish(runtime, findings, work);
   if (unsupported) runtime.end_as_unsupported(*unsupported);

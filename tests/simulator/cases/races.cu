@@ -136,6 +136,110 @@ CASE(fence_before_the_write, "global-race", "reads data[0]") {
   message_passed_with(kFenceTooEarly);
 }
 
+template <typename Wait>
+__global__ void await_message(int* data, int* flag, int* out, Wait wait, bool reads_volatile) {
+  if (blockIdx.x == 1) {
+    *data = 42;  // <- reader_does_not_fence reader_of_an_atomic_does_not_fence
+    __threadfence();
+    atomicExch(flag, 1);
+    return;
+  }
+  wait(flag);
+  if (reads_volatile) {
+    out[1] = *static_cast<volatile int*>(data);
+  } else {
+    out[0] = *data;  // <- reader_does_not_fence reader_of_an_atomic_does_not_fence
+  }
+}
+
+struct WaitOnVolatile {
+  __device__ void operator()(volatile int* flag) const {
+    while (*flag == 0) {
+    }
+  }
+};
+
+struct WaitOnAtomic {
+  __device__ void operator()(int* flag) const {
+    while (atomicAdd(flag, 0) == 0) {
+    }
+  }
+};
+
+int message_awaited_with(auto wait, bool reads_volatile) {
+  Array<int> data(1, 0), flag(1, 0), out(2, 0);
+  await_message<<<2, 1>>>(data, flag, out, wait, reads_volatile);
+  return out.at(1);
+}
+
+CASE(reader_does_not_fence, "global-race", "between seeing the flag and reading") {
+  message_awaited_with(WaitOnVolatile(), false);
+}
+CASE(reader_of_an_atomic_does_not_fence, "global-race", "between seeing the flag and reading") {
+  message_awaited_with(WaitOnAtomic(), false);
+}
+CORRECT(volatile_data_needs_no_second_fence) {
+  REQUIRE(message_awaited_with(WaitOnVolatile(), true) == 42);
+}
+
+__global__ void count_within_block(int* counts, int distance) {
+  atomicAdd_block(&counts[blockIdx.x * distance], 1);  // <- block_scope_across_blocks
+}
+
+CORRECT(block_scope_within_a_block) {
+  Array<int> counts(2, 0);
+  count_within_block<<<2, 64>>>(counts, 1);
+  REQUIRE(counts.at(1) == 64);
+}
+CASE(block_scope_across_blocks, "global-race", "atomic only among the threads of one block") {
+  Array<int> counts(1, 0);
+  count_within_block<<<2, 64>>>(counts, 0);
+}
+
+__global__ void raise_best(int* best) {
+  const int mine = global_index() * 7 % 100;
+  if (mine > *best) atomicMax(best, mine);
+}
+
+CORRECT(plain_read_spares_an_atomic_maximum) {
+  Array<int> best(1, 0);
+  raise_best<<<2, 64>>>(best);
+  REQUIRE(best.at(0) == 99);
+}
+
+__global__ void add_in_place(float* values, int n, int stray) {
+  for (int i = global_index(); i < n; i += gridDim.x * blockDim.x) {
+    values[i] += 1;  // <- race_with_a_packed_record
+  }
+  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) values[stray] = 0;  // <- race_with_a_packed_record
+}
+
+// Long enough for the first blocks' records to be packed before the last block runs.
+CASE(race_with_a_packed_record, "global-race", "thread 5 of block 3") {
+  constexpr int kCount = 1 << 20;
+  Array<float> values(kCount, 0);
+  add_in_place<<<kCount / 256, 256>>>(values, kCount, 3 * 256 + 5);
+}
+
+__global__ void shift_through_table(const int* in, int* const* table) {
+  table[0][threadIdx.x] = in[threadIdx.x + 1];  // <- write_through_a_loaded_pointer
+}
+
+CASE(write_through_a_loaded_pointer, "global-race", "nothing orders the two") {
+  Array<int> values(65, 1);
+  Array<int*> table(1, values);
+  shift_through_table<<<1, 64>>>(values, table);
+}
+
+__global__ void shift(const int* in, int* out) {
+  out[threadIdx.x] = in[threadIdx.x + 1];  // <- input_is_also_the_output
+}
+
+CASE(input_is_also_the_output, "global-race", "nothing orders the two") {
+  Array<int> values(65, 1);
+  shift<<<1, 64>>>(values, values);
+}
+
 __global__ void locked_increment(int* locks, int lock_count, int* total) {
   int* lock = &locks[blockIdx.x % lock_count];
   for (bool done = false; !done;) {

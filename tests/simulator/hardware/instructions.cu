@@ -6,6 +6,10 @@
 
 #include "input_values.h"
 
+#ifndef FORMS
+#define FORMS "instruction_forms.inc"
+#endif
+
 using u64 = unsigned long long;
 
 constexpr int kSamples = 2 * kEdgeCount * kEdgeCount;
@@ -38,7 +42,7 @@ __global__ void run_forms(const Inputs* inputs, const Values* values_of_form, u6
         "l"(&cells[form * kSamples + sample]), "l"(&results[form * kSamples + sample])         \
       : "memory");                                                                             \
   ++form;
-#include "instruction_forms.inc"
+#include FORMS
 #undef FORM
 }
 
@@ -53,7 +57,7 @@ std::vector<Form> all_forms() {
   return {
 #define APPROXIMATE(text, ulps) {text, ulps},
 #define FORM(text) {text, 0},
-#include "instruction_forms.inc"
+#include FORMS
   };
 }
 
@@ -62,6 +66,7 @@ std::string opcode_of(const Form& form) { return form.text.substr(0, form.text.f
 Values values_for(const Form& form) {
   const std::string opcode = opcode_of(form);
   if (opcode.ends_with(".f16") || opcode.ends_with(".f16x2")) return Values::Half;
+  if (opcode.ends_with(".bf16") || opcode.ends_with(".bf16x2")) return Values::Bfloat;
   if (opcode.ends_with(".f32")) return Values::Float;
   return opcode.ends_with(".f64") ? Values::Double : Values::Integer;
 }
@@ -69,6 +74,10 @@ Values values_for(const Form& form) {
 // The result's type is the first in the opcode.
 u64 normalise(const Form& form, u64 result) {
   const std::string opcode = opcode_of(form);
+  // The narrow types have one NaN each.
+  for (const char* narrow : {".bf16", ".e4m3", ".e5m2", ".f16x2.f32"}) {
+    if (opcode.find(narrow) != std::string::npos) return result;
+  }
   const std::size_t type = opcode.find_first_of("123468") - 1;
   const std::size_t first_float =
       std::min({opcode.find(".f16"), opcode.find(".f32"), opcode.find(".f64")});
@@ -85,7 +94,7 @@ u64 normalise(const Form& form, u64 result) {
 std::vector<Inputs> make_inputs() {
   std::vector<Inputs> inputs;
   std::uint64_t state = 1;
-  for (const Values values : {Values::Integer, Values::Half, Values::Float, Values::Double}) {
+  for (const Values values : {Values::Integer, Values::Half, Values::Float, Values::Double, Values::Bfloat}) {
     const auto edge = [&](int index) { return edge_value(values, index % kEdgeCount); };
     for (int i = 0; i < kEdgeCount * kEdgeCount; ++i) {
       inputs.push_back({edge(i / kEdgeCount), edge(i), edge(i * 7 + i / kEdgeCount), edge(i / 48)});

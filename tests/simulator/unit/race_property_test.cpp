@@ -97,7 +97,7 @@ LinePairs reported_races(const Kernel& kernel) {
             {0, 1, kBlocks});
   LaunchFindings findings;
   ThreadOrder order;
-  RaceCheck check(grid, order, findings, UINT64_MAX);
+  RaceCheck check(grid, order, findings);
   grid.add_observer(order);
   grid.add_observer(check);
   grid.run();

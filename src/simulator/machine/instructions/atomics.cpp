@@ -3,7 +3,7 @@
 
 #include "machine/grid.h"
 #include "machine/instructions/memory_modifiers.h"
-#include "machine/instructions/numbers.h"
+#include "machine/instructions/narrow_floats.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -24,13 +24,16 @@ enum Operation : std::uint32_t {
 
 std::uint64_t add(const Op& op, std::uint64_t a, std::uint64_t b, bool is_shared) {
   const auto add_halves = [&](int shift) {
-    return std::uint64_t{to_half(from_half(a >> shift) + from_half(b >> shift))} << shift;
+    const double sum = float_value(a >> shift, op.type) + float_value(b >> shift, op.type);
+    return std::uint64_t{to_narrow(sum, op.type)} << shift;
   };
   // The adder in the memory system, unlike the one that serves shared memory, flushes subnormals.
   const auto flushed = [&](float value) { return is_shared ? value : flush_subnormal(value); };
   switch (op.type) {
-    case Type::F16: return add_halves(0);
-    case Type::F16x2: return add_halves(0) | add_halves(16);
+    case Type::F16:
+    case Type::BF16: return add_halves(0);
+    case Type::F16x2:
+    case Type::BF16x2: return add_halves(0) | add_halves(16);
     case Type::F32:
       return to_bits(
           canonical(flushed(flushed(from_bits<float>(a)) + flushed(from_bits<float>(b)))));

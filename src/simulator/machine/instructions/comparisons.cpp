@@ -3,7 +3,7 @@
 
 #include "machine/instructions/decoder.h"
 #include "machine/instructions/lanewise.h"
-#include "machine/instructions/numbers.h"
+#include "machine/instructions/narrow_floats.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -97,18 +97,18 @@ bool combine(const Op& op, const LaneValues& lane, bool result) {
 // The second predicate is the opposite of the first or, for a pair of halves, the upper's result.
 void set_predicates(const Op& op, LaneValues& lane) {
   const bool first = compare(op, lane, 0);
-  const bool second = op.source_type == Type::F16x2 ? compare(op, lane, 16) : !first;
+  const bool second = ptx::is_pair(op.source_type) ? compare(op, lane, 16) : !first;
   lane.out[0] = combine(op, lane, first) ? 1 : 0;
   lane.out[1] = combine(op, lane, second) ? 1 : 0;
 }
 
 // True is 1.0 in a floating-point result, and all ones in an integer.
 void set_value(const Op& op, LaneValues& lane) {
-  std::uint64_t yes = op.source_type == Type::F16x2 ? 0xFFFF : UINT32_MAX;
+  std::uint64_t yes = ptx::is_pair(op.source_type) ? 0xFFFF : low_bits(ptx::bits_of(op.type));
   if (op.type == Type::F32) yes = to_bits(1.0F);
-  if (ptx::is_half(op.type)) yes = to_half(1);
+  if (ptx::is_half(op.type)) yes = to_narrow(1, op.type);
   lane.out[0] = combine(op, lane, compare(op, lane, 0)) ? yes : 0;
-  if (op.source_type == Type::F16x2 && combine(op, lane, compare(op, lane, 16)))
+  if (ptx::is_pair(op.source_type) && combine(op, lane, compare(op, lane, 16)))
     lane.out[0] |= yes << 16;
 }
 

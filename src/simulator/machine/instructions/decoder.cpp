@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cfenv>
 
+#include "machine/instructions/host_rounding.h"
 #include "machine/instructions/lanewise.h"
 #include "machine/instructions/special_registers.h"
 #include "ptx/operand_parser.h"
@@ -18,22 +18,9 @@ using Form = ptx::Operand::Form;
 
 constexpr std::uint32_t kEachLaneCost = 30;
 
-// The host's floating-point unit rounds in all four of PTX's directions, so it does the rounding.
-void each_lane(const Op& op, Step& step) {
-  constexpr std::array kModes = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-  const bool is_directed = op.rounding != Rounding::Nearest;
-  if (is_directed) std::fesetround(kModes[static_cast<std::size_t>(op.rounding)]);
-  LaneValues values;
-  for (const int lane : EachLane(step.lanes)) {
-    for (int i = 0; i < op.in_count; ++i) {
-      values.in[i] = step.bits(op.in[i], lane);
-    }
-    op.run_lane(op, values);
-    for (int i = 0; i < op.out_count; ++i) {
-      step.set_bits(op.out[i], lane, values.out[i]);
-    }
-  }
-  if (is_directed) std::fesetround(FE_TONEAREST);
+template <typename Bits>
+Bits flip_signs(Bits value, Bits signs) {
+  return value ^ signs;
 }
 
 void read_local_address(const Op& op, Step& step) {
@@ -71,6 +58,20 @@ std::string_view feature_of(std::string_view opcode) {
 }
 
 }  // namespace
+
+void run_lane_by_lane(const Op& op, Step& step) {
+  const HostRounding rounding(op.rounding);
+  LaneValues values;
+  for (const int lane : EachLane(step.lanes)) {
+    for (int i = 0; i < op.in_count; ++i) {
+      values.in[i] = step.bits(op.in[i], lane);
+    }
+    op.run_lane(op, values);
+    for (int i = 0; i < op.out_count; ++i) {
+      step.set_bits(op.out[i], lane, values.out[i]);
+    }
+  }
+}
 
 Decoder::Decoder(RoutineBuilder& builder, const ptx::Instruction& instruction)
     : builder_(builder),
@@ -174,15 +175,24 @@ void Decoder::add_output(const ptx::Operand& from, Type type, bool may_be_wider)
 }
 
 void Decoder::add_input(const ptx::Operand& from, Type type, bool may_be_wider) {
-  Register input = checked(value_of(from, type), type, may_be_wider);
-  if (from.negated) {
-    if (type != Type::Pred) unsupported();
-    const Register negated = builder_.temporary(0);
-    builder_.emit_helper(
-        {.run = invert_predicate, .out = {negated}, .in = {input}, .out_count = 1, .in_count = 1});
-    input = negated;
+  const Register input = checked(value_of(from, type), type, may_be_wider);
+  add_input(from.negated ? negation_of(input, type) : input);
+}
+
+Register Decoder::negation_of(Register value, Type type) {
+  Op negate = {.run = invert_predicate, .in = {value}, .out_count = 1, .in_count = 1};
+  if (ptx::is_float(type)) {
+    const std::uint64_t sign = std::uint64_t{1} << (ptx::element_bits(type) - 1);
+    const std::uint64_t signs = ptx::is_pair(type) ? sign | sign << ptx::element_bits(type) : sign;
+    negate.in[negate.in_count++] = builder_.constant(signs, value.lane_bytes);
+    negate.run = value.lane_bytes == 4 ? lanewise<flip_signs<std::uint32_t>>
+                                       : lanewise<flip_signs<std::uint64_t>>;
+  } else if (type != Type::Pred) {
+    unsupported();
   }
-  add_input(input);
+  negate.out[0] = builder_.temporary(value.lane_bytes);
+  builder_.emit_helper(negate);
+  return negate.out[0];
 }
 
 void Decoder::add_output(Register output) {
@@ -254,7 +264,7 @@ void Decoder::add_address(const ptx::Operand& from) {
 }
 
 void Decoder::run_each_lane(LaneHandler handler) {
-  op.run = each_lane;
+  op.run = run_lane_by_lane;
   op.run_lane = handler;
   op.cost = kEachLaneCost;
 }

@@ -56,6 +56,7 @@ class Decoder {
 
  private:
   Register checked(Register found, Type type, bool may_be_wider) const;
+  Register negation_of(Register value, Type type);
   Register value_of(const ptx::Operand& from, Type type);
   Register address_of(const Place& place, std::uint64_t offset, std::uint8_t lane_bytes);
 
@@ -63,6 +64,9 @@ class Decoder {
   const ptx::Instruction& instruction_;
   std::vector<std::string_view> modifiers_;
 };
+
+// The handler that run_each_lane() sets.
+void run_lane_by_lane(const Op& op, Step& step);
 
 struct Opcode {
   std::string_view name;

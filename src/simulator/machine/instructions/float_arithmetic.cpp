@@ -4,14 +4,16 @@
 
 #include "machine/instructions/decoder.h"
 #include "machine/instructions/float_operations.h"
+#include "machine/instructions/host_rounding.h"
 #include "machine/instructions/lanewise.h"
+#include "machine/instructions/narrow_floats.h"
 
 namespace cudalabs::sim {
 namespace {
 
-// Rounds to nearest, with no other modifier: all lanes at once.
+// With no modifier but perhaps the rounding: all lanes at once.
 template <typename Operation, typename T>
-[[gnu::flatten]] void run_plain(const Op& op, Step& step) {
+[[gnu::flatten, gnu::noinline]] void run_plain(const Op& op, Step& step) {
   Row<Cell<T>> results;
   for (int lane = 0; lane < kWarpSize; ++lane) {
     const T result =
@@ -19,6 +21,30 @@ template <typename Operation, typename T>
     results[lane] = to_bits(canonical(result));
   }
   step.set_row(op.out[0], results, step.lanes);
+}
+
+template <typename Operation>
+void run_directed(const Op& op, Step& step) {
+  const HostRounding rounding(op.rounding);
+  run_plain<Operation, float>(op, step);
+}
+
+// With .ftz, which --use_fast_math puts on everything.
+template <typename Operation>
+[[gnu::flatten]] void run_flushed(const Op& op, Step& step) {
+  Row<std::uint32_t> results;
+  std::uint32_t borderline = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const float result = floats::evaluate<Operation>(
+        [&](int i) { return flush_subnormal(step.get<float>(op.in[i], lane)); });
+    borderline |= std::fabs(result) == std::numeric_limits<float>::min();
+    results[lane] = to_bits(canonical(flush_subnormal(result)));
+  }
+  if (borderline != 0) {
+    run_lane_by_lane(op, step);
+  } else {
+    step.set_row(op.out[0], results, step.lanes);
+  }
 }
 
 // .ftz flushes a result that would be too small even if it kept all its digits. As a subnormal it
@@ -55,12 +81,15 @@ void run_on_upper_half(const Op& op, LaneValues& lane) {
 
 // div.approx multiplies by the reciprocal, which underflows for a huge divisor.
 struct DivideApproximately {
-  static auto of(auto a, auto b) { return std::fabs(b) > 0x1p126F ? a * (0 / b) : a / b; }
+  static auto of(auto a, auto b) {
+    return a / choose_float(std::fabs(b) > 0x1p126F, b * INFINITY, b);
+  }
 };
 
 void decode_operands(Decoder& decoder, int inputs) {
   Op& op = decoder.op;
   op.type = decoder.take_type();
+  if (op.type != Type::F32 && op.type != Type::F64) decoder.unsupported();
   op.unit = op.type == Type::F64 ? Unit::Fp64 : Unit::Fp32;
   decoder.take_float_modifiers();
   if (decoder.operand_count() != std::size_t{1} + inputs) decoder.unsupported();
@@ -84,21 +113,49 @@ void decode_general(Decoder& decoder) {
   }
 }
 
+// Lets the usual forms for floats run on all lanes at once.
 template <typename Operation>
-void decode_common(Decoder& decoder) {
+void decode_float(Decoder& decoder) {
   decode_general<Operation>(decoder);
   Op& op = decoder.op;
-  if (op.rounding != Rounding::Nearest || op.flushes_subnormals || op.saturates) return;
-  op.run = op.type == Type::F32 ? run_plain<Operation, float> : run_plain<Operation, double>;
-  op.cost = 1;
+  if (op.type != Type::F32 || op.saturates || op.rounding != Rounding::Nearest) return;
+  op.run = op.flushes_subnormals ? run_flushed<Operation> : run_plain<Operation, float>;
+  op.cost = std::is_same_v<Operation, floats::Exp2> ? 6 : 1;
+}
+
+// The same for doubles too, and for the other directions of rounding.
+template <typename Operation>
+void decode_common(Decoder& decoder) {
+  decode_float<Operation>(decoder);
+  Op& op = decoder.op;
+  if (op.flushes_subnormals || op.saturates) return;
+  if (op.type == Type::F64 && op.rounding == Rounding::Nearest) {
+    op.run = run_plain<Operation, double>;
+    op.cost = 1;
+  } else if (op.type == Type::F32 && op.rounding != Rounding::Nearest) {
+    op.run = run_directed<Operation>;
+    op.cost = 6;
+  }
 }
 
 void decode_divide(Decoder& decoder) {
   decoder.take("full");
   if (decoder.take("approx")) {
-    decode_general<DivideApproximately>(decoder);
+    decode_float<DivideApproximately>(decoder);
   } else {
     decode_common<floats::Divide>(decoder);
+  }
+}
+
+template <typename Operation>
+void decode_extreme(Decoder& decoder) {
+  const bool keeps_nan = decoder.take("NaN");
+  if (decoder.take("xorsign") && decoder.take("abs")) {
+    keeps_nan ? decode_general<floats::OfMagnitudes<floats::OrNan<Operation>>>(decoder)
+              : decode_general<floats::OfMagnitudes<Operation>>(decoder);
+  } else {
+    keeps_nan ? decode_general<floats::OrNan<Operation>>(decoder)
+              : decode_common<Operation>(decoder);
   }
 }
 
@@ -140,17 +197,17 @@ constexpr auto kFloatOpcodes = std::to_array<Opcode>({
     {"fma", decode_common<floats::MultiplyAdd>},
     {"mad", decode_common<floats::MultiplyAdd>},
     {"div", decode_divide},
-    {"min", decode_common<floats::Minimum>},
-    {"max", decode_common<floats::Maximum>},
+    {"min", decode_extreme<floats::Minimum>},
+    {"max", decode_extreme<floats::Maximum>},
     {"abs", decode_common<floats::Absolute>},
     {"neg", decode_common<floats::Negate>},
     {"rcp", decode_common<floats::Reciprocal>},
     {"sqrt", decode_common<floats::SquareRoot>},
-    {"rsqrt", decode_general<floats::ReciprocalRoot>},
+    {"rsqrt", decode_float<floats::ReciprocalRoot>},
     {"sin", decode_general<floats::Sine>},
     {"cos", decode_general<floats::Cosine>},
     {"lg2", decode_general<floats::Log2>},
-    {"ex2", decode_general<floats::Exp2>},
+    {"ex2", decode_float<floats::Exp2>},
     {"tanh", decode_general<floats::Tanh>},
     {"copysign", decode_copy_sign},
     {"testp", decode_test},

@@ -1,30 +1,53 @@
-// Arithmetic on halves and pairs of halves. It is done in doubles, which are so much more precise
-// that rounding twice gives the same result as rounding once.
+// Arithmetic on halves, bfloat16s and pairs of them. It is done in floats, which have more than
+// twice the digits, so that rounding twice gives the same result as rounding once.
 #include <array>
 
 #include "machine/instructions/decoder.h"
 #include "machine/instructions/float_operations.h"
+#include "machine/instructions/narrow_floats.h"
 
 namespace cudalabs::sim {
 namespace {
+
+struct MultiplyAddHalves {
+  static float of(float a, float b, float c) { return multiply_add_to_odd(a, b, c); }
+};
+
+// Rounds to nearest, with no other modifier: all lanes at once.
+template <typename Operation, typename Format>
+[[gnu::flatten]] void run_on_all_halves(const Op& op, Step& step) {
+  Row<std::uint32_t> results{};
+  for (int shift = 0; shift < ptx::bits_of(op.type); shift += 16) {
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      const auto input = [&](int i) {
+        return Format::widen(step.get<std::uint32_t>(op.in[i], lane) >> shift);
+      };
+      results[lane] |= Format::narrow(floats::evaluate<Operation>(input)) << shift;
+    }
+  }
+  step.set_row(op.out[0], results, step.lanes);
+}
 
 template <typename Operation>
 void run_on_halves(const Op& op, LaneValues& lane) {
   lane.out[0] = 0;
   for (int shift = 0; shift < ptx::bits_of(op.type); shift += 16) {
-    const double result = floats::evaluate<Operation>(
-        [&](int i) { return from_half(lane.in[i] >> shift, op.flushes_subnormals); });
-    const std::uint64_t bits =
-        to_half(op.saturates ? saturate(result) : result, op.flushes_subnormals);
-    lane.out[0] |= bits << shift;
+    const auto input = [&](int i) {
+      return static_cast<float>(float_value(lane.in[i] >> shift, op.type, op.flushes_subnormals));
+    };
+    float result = floats::evaluate<Operation>(input);
+    if (op.saturates) result = saturate(result);
+    if (op.rectifies) result = rectify(result);
+    lane.out[0] |= std::uint64_t{to_narrow(result, op.type, op.flushes_subnormals)} << shift;
   }
 }
 
 template <typename Operation>
-void decode_halves(Decoder& decoder) {
+void decode_rare_halves(Decoder& decoder) {
   Op& op = decoder.op;
   op.type = decoder.take_type();
   decoder.take_float_modifiers();
+  op.rectifies = decoder.take("relu");
   decoder.take("approx");
   decoder.add_output(decoder.operand(0), op.type);
   for (int i = 1; i <= floats::kInputs<Operation>; ++i) {
@@ -34,17 +57,40 @@ void decode_halves(Decoder& decoder) {
   op.cost *= 8;
 }
 
+template <typename Operation>
+void decode_halves(Decoder& decoder) {
+  decode_rare_halves<Operation>(decoder);
+  Op& op = decoder.op;
+  if (op.rounding != Rounding::Nearest || op.flushes_subnormals || op.saturates || op.rectifies)
+    return;
+  op.run = ptx::is_bfloat(op.type) ? run_on_all_halves<Operation, Bfloat>
+                                   : run_on_all_halves<Operation, Half>;
+  op.cost = 6;
+}
+
+template <typename Operation>
+void decode_extreme_half(Decoder& decoder) {
+  const bool keeps_nan = decoder.take("NaN");
+  if (decoder.take("xorsign") && decoder.take("abs")) {
+    keeps_nan ? decode_rare_halves<floats::OfMagnitudes<floats::OrNan<Operation>>>(decoder)
+              : decode_rare_halves<floats::OfMagnitudes<Operation>>(decoder);
+  } else {
+    keeps_nan ? decode_rare_halves<floats::OrNan<Operation>>(decoder)
+              : decode_halves<Operation>(decoder);
+  }
+}
+
 constexpr auto kHalfOpcodes = std::to_array<Opcode>({
     {"add", decode_halves<floats::Add>},
     {"sub", decode_halves<floats::Subtract>},
     {"mul", decode_halves<floats::Multiply>},
-    {"fma", decode_halves<floats::MultiplyAdd>},
-    {"min", decode_halves<floats::Minimum>},
-    {"max", decode_halves<floats::Maximum>},
-    {"abs", decode_halves<floats::Absolute>},
-    {"neg", decode_halves<floats::Negate>},
-    {"ex2", decode_halves<floats::Exp2>},
-    {"tanh", decode_halves<floats::Tanh>},
+    {"fma", decode_halves<MultiplyAddHalves>},
+    {"min", decode_extreme_half<floats::Minimum>},
+    {"max", decode_extreme_half<floats::Maximum>},
+    {"abs", decode_rare_halves<floats::Absolute>},
+    {"neg", decode_rare_halves<floats::Negate>},
+    {"ex2", decode_rare_halves<floats::Exp2>},
+    {"tanh", decode_rare_halves<floats::Tanh>},
 });
 
 }  // namespace

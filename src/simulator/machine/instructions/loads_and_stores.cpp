@@ -16,17 +16,39 @@ T read(const std::byte* from) {
   return value;
 }
 
+// With the distance between a group's lanes known, the compiler reads them at once.
+template <typename Element, typename Bits, int Stride>
+void read_groups(const std::byte* base, const Pattern& pattern, Row<Bits>& row) {
+  for (int first = 0; first < kWarpSize; first += Pattern::kGroupLanes) {
+    const std::byte* start = base + pattern.delta[first];
+#pragma GCC unroll 1  // so that it is vectorised, and not taken apart
+    for (int i = 0; i < Pattern::kGroupLanes; ++i) {
+      row[first + i] = static_cast<Bits>(read<Element>(start + i * Stride * sizeof(Element)));
+    }
+  }
+}
+
+// A whole warp's consecutive pairs, as in a half2 or a float2.
+template <typename Element, typename Bits>
+void read_every_other(const std::byte* start, Row<Bits>& row) {
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    row[lane] = static_cast<Bits>(read<Element>(start + lane * 2 * sizeof(Element)));
+  }
+}
+
 // A signed `Element` is extended with its sign to fill the register.
 template <typename Element, typename Bits>
 void load(const Op& op, Step& step, std::byte* base, const Pattern& pattern) {
-  const bool is_one_run = pattern.is_consecutive && pattern.lanes == kAllLanes && op.out_count == 1;
+  const bool is_one_run = pattern.is_consecutive && pattern.lanes == kAllLanes;
   for (int i = 0; i < op.out_count; ++i) {
     const std::byte* start = base + i * sizeof(Element);
     Row<Bits> row;
-    if (is_one_run) {
-      for (int lane = 0; lane < kWarpSize; ++lane) {
-        row[lane] = static_cast<Bits>(read<Element>(start + lane * sizeof(Element)));
-      }
+    if (pattern.groups_are_consecutive && op.out_count == 1) {
+      read_groups<Element, Bits, 1>(start, pattern, row);
+    } else if (pattern.groups_are_uniform) {
+      read_groups<Element, Bits, 0>(start, pattern, row);
+    } else if (is_one_run && op.out_count == 2) {
+      read_every_other<Element>(start, row);
     } else {
       // Idle lanes read the first lane's element, which is harmless and saves a test.
       for (int lane = 0; lane < kWarpSize; ++lane) {
@@ -106,6 +128,7 @@ bool decode_named_parameter(Decoder& decoder, const ptx::Operand& address) {
   if (is_kernels && op.memory.kind != AccessKind::Load) decoder.unsupported();
 
   op.run = is_kernels ? load_kernel_parameter : access_call_parameter;
+  op.memory.is_kernel_argument = is_kernels;
   op.cost = is_kernels ? 1 : 10;
   decoder.add_input(decoder.builder().constant(0, 4));  // in[0] is for an address
   return true;

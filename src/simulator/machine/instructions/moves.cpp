@@ -40,6 +40,40 @@ void unpack(const Op& op, LaneValues& lane) {
   }
 }
 
+// Two halves are the usual case, and run on all lanes at once.
+std::uint32_t join_halves(std::uint16_t low, std::uint16_t high) {
+  return low | std::uint32_t{high} << 16;
+}
+
+std::uint64_t join_words(std::uint32_t low, std::uint32_t high) {
+  return low | std::uint64_t{high} << 32;
+}
+
+template <typename Whole>
+void split_in_two(const Op& op, Step& step) {
+  constexpr int kBits = 4 * sizeof(Whole);
+  Row<std::uint32_t> low;
+  Row<std::uint32_t> high;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const auto whole = step.get<Whole>(op.in[0], lane);
+    low[lane] = whole & low_bits(kBits);
+    high[lane] = whole >> kBits;
+  }
+  step.set_row(op.out[0], low, step.lanes);
+  step.set_row(op.out[1], high, step.lanes);
+}
+
+void use_move_of_two(Op& op) {
+  const int bytes = ptx::bytes_of(op.type);
+  if (bytes < 4 || op.in_count + op.out_count != 3) return;
+  if (op.in_count == 2) {
+    op.run = bytes == 4 ? lanewise<join_halves> : lanewise<join_words>;
+  } else {
+    op.run = bytes == 4 ? split_in_two<std::uint32_t> : split_in_two<std::uint64_t>;
+  }
+  op.cost = 1;
+}
+
 void decode_move(Decoder& decoder) {
   Op& op = decoder.op;
   const Type type = decoder.take_type();
@@ -72,6 +106,7 @@ void decode_move(Decoder& decoder) {
     decoder.set_operands(type, {type});
     op.run = move_of(type);
   }
+  use_move_of_two(op);
 }
 
 Address shared_to_generic(Address address) {

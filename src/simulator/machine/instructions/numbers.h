@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "machine/step.h"
 
@@ -36,42 +37,53 @@ inline Int128 clamp_to(Int128 value, int bits, bool is_signed) {
   return std::clamp(value, is_signed ? -limit : 0, limit - 1);
 }
 
+// `condition ? yes : no`, in a form that the compiler never turns into a branch.
+template <typename Bits>
+constexpr Bits choose(bool condition, Bits yes, std::type_identity_t<Bits> no) {
+  const Bits mask = Bits{0} - static_cast<Bits>(condition);
+  return (yes & mask) | (no & ~mask);
+}
+
+template <typename T>
+T choose_float(bool condition, T yes, std::type_identity_t<T> no) {
+  return from_bits<T>(choose(condition, to_bits(yes), to_bits(no)));
+}
+
 // A GPU gives one NaN for every float operation. The host's has its sign set, and prints as -nan.
 inline float canonical(float value) {
-  return value != value ? from_bits<float>(0x7FFFFFFF) : value;
+  return choose_float(value != value, from_bits<float>(0x7FFFFFFF), value);
 }
 inline double canonical(double value) { return value; }
 
 template <typename T>
 T flush_subnormal(T value) {
-  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(T{0}, value) : value;
+  const bool is_tiny = std::fabs(value) < std::numeric_limits<T>::min();
+  return choose_float(is_tiny, std::copysign(T{0}, value), value);
 }
 
 // Clamps to [0, 1]; NaN becomes 0.
 template <typename T>
 T saturate(T value) {
-  return value > 0 ? std::min(value, T{1}) : T{0};
+  return choose_float(value > 1, T{1}, choose_float(value > 0, value, 0));
+}
+
+// What .relu does. NaN stays.
+template <typename T>
+T rectify(T value) {
+  return value <= 0 ? 0 : value;
 }
 
 // A NaN loses to any number, and -0 is less than +0.
 template <typename T>
 T minimum(T a, T b) {
-  if (a == b) return from_bits<T>(to_bits(a) | to_bits(b));
-  return a < b || b != b ? a : b;
+  const T lesser = choose_float((a < b) | (b != b), a, b);
+  return choose_float(a == b, from_bits<T>(to_bits(a) | to_bits(b)), lesser);
 }
 
 template <typename T>
 T maximum(T a, T b) {
-  if (a == b) return from_bits<T>(to_bits(a) & to_bits(b));
-  return a > b || b != b ? a : b;
+  const T greater = choose_float((a > b) | (b != b), a, b);
+  return choose_float(a == b, from_bits<T>(to_bits(a) & to_bits(b)), greater);
 }
-
-double from_half(std::uint64_t bits, bool flush_subnormals = false);
-
-// Rounds in the host's current direction.
-std::uint16_t to_half(double value, bool flush_subnormals = false);
-
-// The value of an f16, f32 or f64. Only the first two are ever flushed.
-double float_value(std::uint64_t bits, Type type, bool flush_subnormals);
 
 }  // namespace cudalabs::sim

@@ -4,11 +4,12 @@
 #include "machine/barriers.h"
 #include "machine/grid.h"
 #include "machine/instructions/decoder.h"
+#include "machine/instructions/numbers.h"
 
 namespace cudalabs::sim {
 namespace {
 
-constexpr std::uint32_t kCollectiveCost = 30;
+constexpr std::uint32_t kCollectiveCost = 10;
 
 void make_collective(Decoder& decoder, Handler run) {
   if (!decoder.take("sync")) decoder.unsupported();
@@ -29,43 +30,46 @@ void add_result_and_flag(Decoder& decoder) {
 
 enum ShuffleMode : std::uint32_t { kShuffleUp, kShuffleDown, kButterfly, kIndex };
 
-// The lane to read from, or -1 if that would be outside the lane's segment of the warp.
-int shuffle_source(const Op& op, const Step& step, int lane) {
-  const int distance = step.get<int>(op.in[2], lane) & 31;
-  const int bounds = step.get<int>(op.in[3], lane);
-  const int segment_bits = bounds >> 8 & 31;
-  const int segment_start = lane & segment_bits;
-  const int limit = segment_start | (bounds & 31 & ~segment_bits);
-  if (op.mode == kShuffleUp) return lane - distance >= limit ? lane - distance : -1;
-  int source = segment_start | (distance & ~segment_bits);
-  if (op.mode == kShuffleDown) source = lane + distance;
-  if (op.mode == kButterfly) source = lane ^ distance;
-  return source <= limit ? source : -1;
-}
-
+// A lane whose source would be outside its segment of the warp reads its own value.
+template <ShuffleMode Mode>
 void shuffle(const Op& op, Step& step) {
-  const Exchange& exchange = *step.exchange;
-  Row<int> sources{};
-  Row<std::uint32_t> results{};
+  Row<int> sources;
   LaneMask in_range = 0;
-  LaneMask read_from = 0;
-  for (const int lane : EachLane(step.lanes)) {
-    const int source = shuffle_source(op, step, lane);
-    if (source >= 0) in_range |= lane_bit(lane);
-    sources[lane] = source >= 0 ? source : lane;
-    read_from |= lane_bit(sources[lane]);
-    results[lane] = static_cast<std::uint32_t>(exchange.values[sources[lane]]);
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const int distance = step.get<int>(op.in[2], lane) & 31;
+    const int bounds = step.get<int>(op.in[3], lane);
+    const int segment_bits = bounds >> 8 & 31;
+    const int segment_start = lane & segment_bits;
+    const int limit = segment_start | (bounds & 31 & ~segment_bits);
+    int source = segment_start | (distance & ~segment_bits);
+    if (Mode == kShuffleUp) source = lane - distance;
+    if (Mode == kShuffleDown) source = lane + distance;
+    if (Mode == kButterfly) source = lane ^ distance;
+    const bool is_in_range = Mode == kShuffleUp ? source >= limit : source <= limit;
+    in_range |= choose(is_in_range, kLaneBits[lane], 0);
+    sources[lane] = choose(is_in_range, source, lane);
   }
-  if (step.warp->traced || (read_from & ~exchange.present) != 0) {
+
+  const Exchange& exchange = *step.exchange;
+  const auto reads_absent_lane = [&](int lane) {
+    return !has_lane(exchange.present, sources[lane]);
+  };
+  if (step.warp->traced ||
+      (exchange.present != kAllLanes && (lanes_where(reads_absent_lane) & step.lanes) != 0)) {
     step.grid->announce(&Observer::shuffled, op, step, sources);
+  }
+  Row<std::uint32_t> results;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    results[lane] = static_cast<std::uint32_t>(exchange.values[sources[lane]]);
   }
   step.set_row(op.out[0], results, step.lanes);
   if (op.out_count > 1) step.set_predicate(op.out[1], in_range);
 }
 
 void decode_shuffle(Decoder& decoder) {
-  make_collective(decoder, shuffle);
-  decoder.op.mode = decoder.require_one_of({"up", "down", "bfly", "idx"});
+  constexpr std::array kShuffles = {shuffle<kShuffleUp>, shuffle<kShuffleDown>, shuffle<kButterfly>,
+                                    shuffle<kIndex>};
+  make_collective(decoder, kShuffles[decoder.require_one_of({"up", "down", "bfly", "idx"})]);
   decoder.op.dataflow = Dataflow::Shuffle;
   decoder.take("b32");
   add_result_and_flag(decoder);
