@@ -48,6 +48,7 @@ class Simulator {
   [[nodiscard]] virtual std::vector<std::string> calls() const = 0;
   [[nodiscard]] virtual std::vector<sim::Launch> launches() const = 0;
   [[nodiscard]] virtual std::vector<sim::Copy> copies() const = 0;
+  [[nodiscard]] virtual std::vector<sim::LibraryCall> library_calls() const = 0;
   [[nodiscard]] virtual std::size_t live_allocations() const = 0;
   [[nodiscard]] virtual std::size_t unfinished_work() const = 0;
   [[nodiscard]] virtual bool is_poison(const void* four_bytes) const = 0;

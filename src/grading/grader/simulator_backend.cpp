@@ -45,6 +45,9 @@ class LinkedSimulator final : public Simulator {
   [[nodiscard]] std::vector<std::string> calls() const override { return sim::calls(); }
   [[nodiscard]] std::vector<sim::Launch> launches() const override { return sim::launches(); }
   [[nodiscard]] std::vector<sim::Copy> copies() const override { return sim::copies(); }
+  [[nodiscard]] std::vector<sim::LibraryCall> library_calls() const override {
+    return sim::library_calls();
+  }
   [[nodiscard]] std::size_t live_allocations() const override { return sim::live_allocations(); }
   [[nodiscard]] std::size_t unfinished_work() const override { return sim::unfinished_work(); }
   [[nodiscard]] bool is_poison(const void* bytes) const override { return sim::is_poison(bytes); }

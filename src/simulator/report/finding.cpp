@@ -25,6 +25,7 @@ constexpr std::array<std::string_view, 18> kKindNames = {"out-of-bounds",
                                                          "leak",
                                                          "bad-copy",
                                                          "bad-launch",
+                                                         "bad-argument",
                                                          "missing-sync",
                                                          "endless-loop",
                                                          "unsupported"};

@@ -70,11 +70,16 @@ void Journal::add(const Copy& copy) {
   if (copies_.size() < kMaxRecords) copies_.push_back(copy);
 }
 
+void Journal::add(LibraryCall call) {
+  if (library_calls_.size() < kMaxRecords) library_calls_.push_back(std::move(call));
+}
+
 void Journal::clear() {
   announced_.clear();
   findings_.clear();
   launches_.clear();
   copies_.clear();
+  library_calls_.clear();
 }
 
 void Journal::save() const {

@@ -20,6 +20,7 @@ class Journal {
   void add(Finding finding);
   void add(Launch launch);
   void add(const Copy& copy);
+  void add(LibraryCall call);
 
   void clear();
 
@@ -33,6 +34,7 @@ class Journal {
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
   [[nodiscard]] const std::vector<Launch>& launches() const { return launches_; }
   [[nodiscard]] const std::vector<Copy>& copies() const { return copies_; }
+  [[nodiscard]] const std::vector<LibraryCall>& library_calls() const { return library_calls_; }
 
  private:
   std::string report_path_;
@@ -41,6 +43,7 @@ class Journal {
   std::vector<Finding> findings_;
   std::vector<Launch> launches_;
   std::vector<Copy> copies_;
+  std::vector<LibraryCall> library_calls_;
 };
 
 }  // namespace cudalabs::sim

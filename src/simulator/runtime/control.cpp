@@ -40,6 +40,7 @@ std::vector<Launch> launches() { return Locked()->journal.launches(); }
 void record_touches() { Locked()->touches.emplace(); }
 std::vector<Touch> touches() { return Locked()->touches.value_or(std::vector<Touch>()); }
 std::vector<Copy> copies() { return Locked()->journal.copies(); }
+std::vector<LibraryCall> library_calls() { return Locked()->journal.library_calls(); }
 std::vector<std::string> calls() { return Locked()->calls; }
 
 std::optional<Ordering> order_between(QueuePlace one, QueuePlace other) {

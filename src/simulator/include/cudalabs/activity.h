@@ -94,4 +94,13 @@ struct Copy {
   bool pageable = false;       ///< One end is the host's ordinary memory, which is not pinned.
 };
 
+/// Work of cuBLAS, cuSPARSE, cuFFT or cuRAND that has run. It is not among the launches.
+struct LibraryCall {
+  std::string function;  ///< Such as "cublasSgemm".
+  int stream = 0;
+  std::uint64_t sequence = 0;    ///< See Launch::sequence.
+  std::uint64_t bytes_read = 0;  ///< Of its operands in device memory, each element once.
+  std::uint64_t bytes_written = 0;
+};
+
 }  // namespace cudalabs::sim

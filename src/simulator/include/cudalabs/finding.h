@@ -35,6 +35,7 @@ enum class Kind : std::uint8_t {
   Leak,
   BadCopy,
   BadLaunch,
+  BadArgument,
   MissingSync,
   EndlessLoop,
   Unsupported,  ///< The simulator's limit, not the user's mistake.

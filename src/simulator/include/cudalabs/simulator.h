@@ -54,11 +54,14 @@ std::vector<Touch> touches();
 /// The copies that have run since the last reset.
 std::vector<Copy> copies();
 
+/// The work of the simulated libraries that has run since the last reset.
+std::vector<LibraryCall> library_calls();
+
 /// Why the two cannot run at the same time on a GPU, or nothing if CUDA's rules let them. Either
 /// may be the earlier. Throws std::out_of_range if the answer lies beyond the first 10,000 waits.
 std::optional<Ordering> order_between(QueuePlace one, QueuePlace other);
 
-/// The runtime and driver calls since the last reset, such as "cudaMalloc" and "cuMemAlloc";
+/// The runtime, driver and library calls since the last reset, such as "cudaMalloc";
 /// `<<<>>>` is "cudaLaunchKernel". Left out are `cudaGetLastError`, `cudaPeekAtLastError` and those
 /// that name or describe an error. Only the first 100,000 are kept.
 std::vector<std::string> calls();

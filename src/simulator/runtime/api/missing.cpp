@@ -16,10 +16,10 @@ struct Feature {
 
 // The first that matches counts.
 constexpr auto kFeatures = std::to_array<Feature>({
-    {"cublas", "cuBLAS, one of NVIDIA's binary libraries"},
-    {"cufft", "cuFFT, one of NVIDIA's binary libraries"},
-    {"curand", "cuRAND's host API, one of NVIDIA's binary libraries"},
-    {"cusparse", "cuSPARSE, one of NVIDIA's binary libraries"},
+    {"cublas", "this part of cuBLAS"},
+    {"cufft", "this part of cuFFT"},
+    {"curand", "this part of cuRAND"},
+    {"cusparse", "this part of cuSPARSE"},
     {"cusolver", "cuSOLVER, one of NVIDIA's binary libraries"},
     {"cudnn", "cuDNN, one of NVIDIA's binary libraries"},
     {"Graphics", "graphics interoperability"},
