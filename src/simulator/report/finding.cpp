@@ -10,7 +10,7 @@ namespace cudalabs::sim {
 namespace {
 
 // In the order of the enumeration.
-constexpr std::array<std::string_view, 18> kKindNames = {"out-of-bounds",
+constexpr std::array<std::string_view, 19> kKindNames = {"out-of-bounds",
                                                          "shared-out-of-bounds",
                                                          "misaligned",
                                                          "uninitialized",
