@@ -19,6 +19,5 @@ constexpr int kBins = 256;
 void launch_histogram_global(const unsigned char* bytes, std::size_t n, unsigned* bins);
 
 /// Counts into bins that are private to each block, and then adds those to `bins`. Given 2^22
-/// bytes or more, it uses at least 16 blocks, and makes at most one atomic operation on global
-/// memory for every 8 bytes.
+/// bytes or more, it makes at most one atomic operation on global memory for every 8 bytes.
 void launch_histogram(const unsigned char* bytes, std::size_t n, unsigned* bins);

@@ -66,6 +66,19 @@ TEST(Spread, JudgesWritingApartFromReading) {
               Optional(HasSubstr("of the writing")));
 }
 
+TEST(Spread, FindsThreadsOrBlocksThatEachWriteTheWholeResult) {
+  const auto judge_writes = [](std::uint64_t blocks, std::uint64_t times, std::size_t bytes) {
+    sim::Launch launch;
+    launch.global_writes = even_launch(blocks, 32, times * bytes).global_reads;
+    return find_repeated_work(launch, bytes);
+  };
+  EXPECT_THAT(judge_writes(1, 32, kMiB), Optional(HasSubstr("32 times over, and one thread")));
+  EXPECT_THAT(judge_writes(4, 4, kMiB), Optional(HasSubstr("4 times over, and one block")));
+  EXPECT_EQ(judge_writes(2, 2, kMiB), std::nullopt);
+  EXPECT_EQ(judge_writes(16, 4, kMiB), std::nullopt);
+  EXPECT_EQ(judge_writes(4, 4, 256), std::nullopt);
+}
+
 TEST(Spread, AsksNothingOfASmallJob) {
   EXPECT_EQ(find_narrow_work(std::vector{even_launch(1, 1, 4000)}, {.reads = 4000}), std::nullopt);
 }

@@ -23,8 +23,14 @@ inline void expect_kernels_read(const LaunchLog& log, std::size_t input_bytes) {
   }
 }
 
-/// Misses the point if the result is right, but `job` was done by the CPU, by Thrust or CUB, by a
-/// host loop of tiny launches or, if it is large, by too few threads. `advice` is for the last.
+/// Misses the point if the result is right, but came from a host loop of tiny launches.
+void expect_no_loop_of_launches(const LaunchLog& log);
+
+/// Misses the point if the result is right, but the input was read by the CPU, by Thrust or CUB, or
+/// by a host loop of tiny launches.
+void expect_own_grid_reads(const LaunchLog& log, std::size_t input_bytes);
+
+/// expect_own_grid_reads(), and then expect_work_is_spread().
 void expect_parallel_kernels(const LaunchLog& log, const Job& job, const std::string& advice = {});
 
 }  // namespace grading

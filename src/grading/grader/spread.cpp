@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "grader/check.h"
 
@@ -13,6 +15,14 @@ constexpr double kLargestShareOfAThread = 1.0 / 8;
 constexpr double kLargestShareOfABlock = 2.0 / 3;
 constexpr std::uint64_t kFewestThreads = 64;
 constexpr double kFewestLanesInAWarp = 2;
+
+// A smaller result may be no larger than what a kernel writes on the side.
+constexpr std::size_t kFewestBytesToRepeat = 4 << 10;
+// Two blocks that store each element twice also write a whole result each.
+constexpr std::uint64_t kFewestRepeats = 4;
+
+// A thread for each of so many rows or columns makes four of the largest blocks.
+constexpr int kLongSide = 4096;
 
 /// One direction of a job's traffic.
 struct Traffic {
@@ -86,6 +96,10 @@ std::optional<std::string> find_narrow_traffic(std::span<const sim::Launch> laun
   return std::nullopt;
 }
 
+bool has_many_threads(const sim::Launch& launch) {
+  return launch.global_reads.threads >= kFewestThreads;
+}
+
 }  // namespace
 
 std::optional<std::string> find_narrow_work(std::span<const sim::Launch> launches, const Job& job) {
@@ -100,6 +114,52 @@ void expect_work_is_spread(const LaunchLog& log, const Job& job, const std::stri
   if (const std::optional<std::string> narrow = find_narrow_work(log.launches(), job)) {
     miss_point("The result is right, but ", *narrow, "\n", advice);
   }
+}
+
+std::optional<std::string> find_repeated_work(const sim::Launch& launch, std::size_t result_bytes) {
+  if (result_bytes < kFewestBytesToRepeat) return std::nullopt;
+  const sim::Spread& writes = launch.global_writes;
+  const auto repeats = [&](std::uint64_t busiest) {
+    return busiest >= result_bytes && writes.bytes >= kFewestRepeats * busiest;
+  };
+  const std::string times =
+      concat("it was written ", writes.bytes / result_bytes, " times over, and one ");
+  if (repeats(writes.busiest_thread)) {
+    return times +
+           "thread wrote all of it.\nEvery thread runs the whole kernel. The grid replaces the "
+           "loop: give each thread its own elements.";
+  }
+  if (repeats(writes.busiest_block)) {
+    return times +
+           "block wrote all of it.\nBlocks must share the work. Does a thread's position depend "
+           "on blockIdx?";
+  }
+  return std::nullopt;
+}
+
+void expect_no_repeated_work(const LaunchLog& log, std::size_t result_bytes) {
+  const std::vector<sim::Launch> launches = log.launches();
+  if (has_failed() || launches.empty()) return;
+  if (const auto repeated = find_repeated_work(launches.back(), result_bytes)) {
+    miss_point("The result is right, but ", *repeated);
+  }
+}
+
+void expect_matrix_is_spread(int side, const TryShape& try_shape, const Job& job,
+                             const std::string& advice) {
+  LaunchLog log;
+  try_shape(side, side);
+  // A few threads are too few for any shape, and slow to simulate.
+  if (std::ranges::any_of(log.launches(), has_many_threads)) {
+    const int short_side = side * side / kLongSide;
+    for (const auto& [rows, columns] :
+         {std::pair{kLongSide, short_side}, {short_side, kLongSide}}) {
+      if (has_failed() || !find_narrow_work(log.launches(), job)) break;
+      log = LaunchLog();
+      try_shape(rows, columns);
+    }
+  }
+  expect_work_is_spread(log, job, advice);
 }
 
 }  // namespace grading

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,5 +28,21 @@ std::optional<std::string> find_narrow_work(std::span<const sim::Launch> launche
 /// Misses the point if the result is right, but the kernels in `log` left `job` to the CPU, to a
 /// few threads or to one block. `advice` follows the explanation.
 void expect_work_is_spread(const LaunchLog& log, const Job& job, const std::string& advice = {});
+
+/// How `launch` writes a result of `result_bytes` many times over, or nothing if it does not.
+std::optional<std::string> find_repeated_work(const sim::Launch& launch, std::size_t result_bytes);
+
+/// Misses the point if the result is right, but several threads or blocks of the last launch each
+/// wrote all of it. Not for a kernel that may fairly store each element four times or more.
+void expect_no_repeated_work(const LaunchLog& log, std::size_t result_bytes);
+
+/// Checks the learner's result for a matrix or an image of the given shape.
+using TryShape = std::function<void(int rows, int columns)>;
+
+/// expect_work_is_spread() for `try_shape(side, side)`, where `side` is a multiple of 64. A thread
+/// for each row or column of that square may fit in one block. So such an answer is also tried on a
+/// tall and a wide shape of the same area, and passes if it spreads either.
+void expect_matrix_is_spread(int side, const TryShape& try_shape, const Job& job,
+                             const std::string& advice = {});
 
 }  // namespace grading

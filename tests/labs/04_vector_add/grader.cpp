@@ -68,6 +68,7 @@ class Activity {
     } else if (!did_the_adding(launches, n)) {
       miss_point("The sums are right, but no kernel worked them all out. The GPU must add them.");
     }
+    expect_no_repeated_work(log_, sizeof(float) * n);
     // One input is enough to ask for here: the other may be added by atomics.
     expect_parallel_kernels(log_, {.reads = sizeof(float) * n, .writes = sizeof(float) * n},
                             "Let each thread find its elements from its position in the grid.");
@@ -160,6 +161,11 @@ void try_on_gpu(int n) {
   activity.review(n);
 }
 
+void try_long_on_gpu(int n) {
+  try_on_gpu(1024);  // An answer whose threads each add everything would take hours on `n`.
+  if (!has_failed()) try_on_gpu(n);
+}
+
 TEST(VectorAdd, AddsOnTheCPU) {
   for (const int n : {1000, 1, 0}) {
     try_on_cpu(n);
@@ -184,11 +190,11 @@ TEST(VectorAdd, HandlesOneElementAndNone) {
 }
 
 TEST(VectorAdd, HandlesALargePrimeLength) {
-  try_on_gpu(100003);
+  try_long_on_gpu(100003);
   if (!has_failed()) try_launch(100003);
 }
 
-TEST(VectorAdd, HandlesAMillionElements) { try_on_gpu(1 << 20); }
+TEST(VectorAdd, HandlesAMillionElements) { try_long_on_gpu(1 << 20); }
 
 }  // namespace
 }  // namespace grading

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -33,9 +34,8 @@ struct Size {
 };
 
 // Large enough that its pixels must be shared among many blocks.
-constexpr Size kLarge = {512, 512};
-constexpr const char* kGiveEachAPixel =
-    "Cover the image with blocks, and give each thread a pixel.";
+constexpr int kLargeSide = 512;
+constexpr std::size_t kLargePixels = kLargeSide * kLargeSide;
 
 /// Rows of bytes, a pitch apart. One more row follows them, in which an overrun shows on a GPU.
 struct Rows {
@@ -173,8 +173,8 @@ void try_greyscale(Size size) {
   grey.bytes = device_grey.download();
   expect_image("grey", grey, expected_grey(colour.levels()), kRounding, log,
                {"Does each colour have its weight from images.h?"});
-  expect_parallel_kernels(log, {.reads = size.pixels() * sizeof(Rgb), .writes = size.pixels()},
-                          kGiveEachAPixel);
+  expect_own_grid_reads(log, size.pixels() * sizeof(Rgb));
+  expect_no_repeated_work(log, size.pixels());
   if (device_colour.download() != colour.bytes) fail("The kernel changed `colour`.");
 }
 
@@ -197,7 +197,8 @@ void try_blur(Size size, int radius) {
           "A window there holds fewer pixels. Add only those in the image, and divide by as many."};
   expect_image("blurred", blurred, expected_blur(sharp.levels(), size, radius), kRounding, log,
                advice);
-  if (radius > 0) expect_parallel_kernels(log, {.reads = size.pixels()}, kGiveEachAPixel);
+  if (radius > 0) expect_own_grid_reads(log, size.pixels());
+  expect_no_repeated_work(log, size.pixels());
   if (device_sharp.download() != sharp.bytes) fail("The kernel changed `sharp`.");
 }
 
@@ -247,13 +248,19 @@ void try_whole_trip(Size size, int radius) {
                2 * kRounding, log,
                {"Does each copy give the host's rows their own pitch, with no padding?\n"
                 "Do both kernels run, and is it the blurred image that returns?"});
-  expect_parallel_kernels(log, {.reads = size.pixels() * sizeof(Rgb)}, kGiveEachAPixel);
+  expect_own_grid_reads(log, size.pixels() * sizeof(Rgb));
   expect_both_filters_on_the_gpu(size, log, bytes_uploaded() - uploaded_earlier);
+}
+
+void try_large_image(const std::function<void(Size)>& try_size, const Job& job) {
+  const auto try_shape = [&](int height, int width) { try_size({width, height}); };
+  expect_matrix_is_spread(kLargeSide, try_shape, job,
+                          "Cover the image with blocks, and give each thread a pixel.");
 }
 
 TEST(Images, GreyscaleHandlesWholeBlocks) {
   try_greyscale({64, 64});
-  try_greyscale(kLarge);
+  try_large_image(try_greyscale, {.reads = kLargePixels * sizeof(Rgb), .writes = kLargePixels});
 }
 
 TEST(Images, GreyscaleHandlesAnySize) {
@@ -264,7 +271,7 @@ TEST(Images, GreyscaleHandlesAnySize) {
 
 TEST(Images, BlurHandlesWholeBlocks) {
   try_blur({64, 64}, 1);
-  try_blur(kLarge, 1);
+  try_large_image([](Size size) { try_blur(size, 1); }, {.reads = kLargePixels});
 }
 
 TEST(Images, BlurHandlesAnySize) {
@@ -283,7 +290,8 @@ TEST(Images, TakesAnImageToTheDeviceAndBack) {
   try_whole_trip({201, 75}, 1);
   try_whole_trip({1, 90}, 2);
   try_whole_trip({0, 0}, 1);
-  try_whole_trip(kLarge, 1);
+  try_large_image([](Size size) { try_whole_trip(size, 1); },
+                  {.reads = kLargePixels * sizeof(Rgb)});
 }
 
 TEST(Images, UsesPitchedMemory) {

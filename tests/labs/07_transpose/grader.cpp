@@ -33,8 +33,8 @@ constexpr int kCountedRows = 256;
 constexpr int kCountedColumns = 256;
 constexpr int kCountedWarpLoads = kCountedRows * kCountedColumns / 32;
 
-// Large enough that even a thread for each row makes several blocks.
-constexpr int kLargeSide = 512;
+// Large enough that its elements must be shared among many blocks.
+constexpr int kLargeSide = 256;
 
 // These limits are for each 32 floats moved, so that wider accesses are judged fairly.
 constexpr double kMostSectors = 6;     // Coalesced: 4. Down a column: 32.
@@ -121,9 +121,16 @@ sim::Counters try_transpose(Version version, int rows, int columns) {
       "out", result, transposed(values, rows, columns), out_rows, out_columns);
   if (!differences.empty()) fail(differences, "\n", likely_cause(values, result, rows, columns));
   if (in.download() != values) fail("The kernel changed `in`.");
-  expect_parallel_kernels(log, {.reads = in.bytes(), .writes = in.bytes()},
-                          "Give each block a tile, and each of its threads a few elements.");
+  expect_own_grid_reads(log, in.bytes());
+  expect_no_repeated_work(log, in.bytes());
   return log.counters();
+}
+
+void try_large_matrix(Version version) {
+  constexpr std::size_t kBytes = sizeof(float) * kLargeSide * kLargeSide;
+  const auto try_shape = [&](int rows, int columns) { try_transpose(version, rows, columns); };
+  expect_matrix_is_spread(kLargeSide, try_shape, {.reads = kBytes, .writes = kBytes},
+                          "Give each block a tile, and each of its threads a few elements.");
 }
 
 /// Simulating so many blocks would take seconds, so the launch is made and then dropped unrun.
@@ -188,12 +195,15 @@ void try_awkward_shapes(Version version) {
 
 TEST(Transpose, NaiveKernelTransposesASquare) {
   try_transpose(kNaive, 64, 64);
-  try_transpose(kNaive, kLargeSide, kLargeSide);
+  try_large_matrix(kNaive);
 }
 
 TEST(Transpose, NaiveKernelHandlesAnyShape) { try_awkward_shapes(kNaive); }
 
-TEST(Transpose, TiledKernelTransposesASquare) { try_transpose(kTiled, 64, 64); }
+TEST(Transpose, TiledKernelTransposesASquare) {
+  try_transpose(kTiled, 64, 64);
+  try_large_matrix(kTiled);
+}
 
 TEST(Transpose, TiledKernelHandlesAnyShape) { try_awkward_shapes(kTiled); }
 

@@ -25,9 +25,8 @@ constexpr unsigned kStaleCount = 1'000'000'000;
 // Large enough that even a fixed grid of a thousand blocks has many bytes for each of its bins.
 constexpr std::size_t kLargeLength = (1 << 22) + 77;
 constexpr int kFewestBytesPerGlobalAtomic = 8;
-constexpr std::uint64_t kFewestBlocks = 16;
-// Two blocks' worth, even if each takes as many bytes as the contract allows.
-constexpr std::size_t kLengthForTwoBlocks = 2 * kLargeLength / kFewestBlocks;
+// Two blocks' worth, even if each of 1024 threads takes 256 bytes.
+constexpr std::size_t kLengthForTwoBlocks = (1 << 19) + 9;
 
 // A search for each bin's value reads every byte 256 times. From this length on, that stands out
 // from whatever a large grid reads in merging its bins.
@@ -154,16 +153,8 @@ void expect_shared_out(const LaunchLog& log, std::size_t n) {
   expect_parallel_kernels(log, {.reads = n}, "Let every thread of every block count some bytes.");
   if (has_failed()) return;
 
-  std::uint64_t blocks = 0;
-  for (const sim::Launch& launch : log.launches()) {
-    blocks = std::max(blocks, launch.grid.volume());
-  }
   const std::uint64_t requests = log.counters().global_load_requests;
-  if (blocks < kFewestBlocks) {
-    fail("The counts are right, but the grid had only ", count_of(blocks, "block"),
-         ". A block runs on one SM,\nso most of a GPU would sit idle. Use at least ", kFewestBlocks,
-         ".");
-  } else if (4 * requests > n) {
+  if (4 * requests > n) {
     fail("The counts are right, but reading took ", requests,
          " requests, where a full warp gets 32 bytes\nfrom each. Do all of a block's threads "
          "count?");

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <iomanip>
 
 #include "grader/check.h"
 #include "grader/counters.h"
@@ -30,6 +29,8 @@ constexpr double kMostSharedAccessesPerElement = 56;
 constexpr double kMostGrowthInReadsPerElement = 0.25;
 // With fewer blocks, the first tile's saving or another method for short arrays would show too.
 constexpr std::uint64_t kFewestBlocksToCompare = 16;
+// The large array is 15 times the medium one, but each grid is rounded up.
+constexpr std::uint64_t kLeastGrowthInBlocks = 8;
 constexpr int kLongestLength = 1 << 30;
 
 // One thread may scan a fixed number of totals, but not a number that grows with the array.
@@ -71,12 +72,35 @@ void expect_accesses_within(const ScanCost& cost, double limit) {
 
 /// Whether a longer array always gets more tiles. A grid with a limit has room for only so many
 /// totals, and then its work is linear however they are added.
-bool has_ever_more_tiles(const ScanCost& medium, const ScanCost& large) {
+bool has_ever_more_tiles(const ScanCost& large) {
+  return scan_scratch_floats(kLongestLength) > 100 * scan_scratch_floats(large.n);
+}
+
+bool has_blocks_to_compare(const ScanCost& medium) {
   const auto has_many_blocks = [](const sim::Launch& launch) {
     return launch.grid.volume() >= kFewestBlocksToCompare;
   };
-  return std::ranges::any_of(medium.launches, has_many_blocks) &&
-         scan_scratch_floats(kLongestLength) > 100 * scan_scratch_floats(large.n);
+  return std::ranges::any_of(medium.launches, has_many_blocks);
+}
+
+/// Whether the busiest block of `large` read the same few floats more for each block that the grid
+/// has gained over `medium`. With very large tiles, that is too little to show in the total.
+bool reads_from_every_block(const sim::Launch& medium, const sim::Launch& large) {
+  const std::uint64_t before = medium.global_reads.busiest_block;
+  const std::uint64_t after = large.global_reads.busiest_block;
+  if (medium.kernel != large.kernel || after <= before) return false;
+  if (large.grid.volume() < kLeastGrowthInBlocks * medium.grid.volume()) return false;
+  const std::uint64_t more_blocks = large.grid.volume() - medium.grid.volume();
+  return (after - before) % (more_blocks * sizeof(float)) == 0;
+}
+
+bool blocks_read_every_total(const ScanCost& medium, const ScanCost& large) {
+  return std::ranges::any_of(medium.launches, [&](const sim::Launch& smaller) {
+    return smaller.grid.volume() > 1 &&
+           std::ranges::any_of(large.launches, [&](const sim::Launch& larger) {
+             return reads_from_every_block(smaller, larger);
+           });
+  });
 }
 
 /// How many floats the busiest thread read and wrote, if one block had the launch to itself.
@@ -121,11 +145,12 @@ void expect_cost_to_scale(const ScanCost& medium, const ScanCost& large) {
   if (!can_judge()) return;
   const double reads_before = floats_per_element(medium, &sim::Launch::global_reads);
   const double reads = floats_per_element(large, &sim::Launch::global_reads);
-  if (reads - reads_before > kMostGrowthInReadsPerElement && has_ever_more_tiles(medium, large)) {
-    return miss_point("The sums are right, but the work is not linear: ", std::setprecision(3),
-                      reads, " loads for each element, and only\n", reads_before,
-                      " when n = ", medium.n,
-                      ". Does each block add up all the totals before it? Scan the totals once.");
+  const bool reads_have_grown =
+      has_blocks_to_compare(medium) && reads - reads_before > kMostGrowthInReadsPerElement;
+  if ((reads_have_grown || blocks_read_every_total(medium, large)) && has_ever_more_tiles(large)) {
+    return miss_point(
+        "The sums are right, but the work is not linear: the more tiles there are, the more\n"
+        "a block loads. Does each block add up all the totals before it? Scan the totals once.");
   }
 
   const sim::Launch& longest = most_serial_launch(large);

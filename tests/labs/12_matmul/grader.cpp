@@ -51,8 +51,10 @@ struct Shape {
 
 // Every usual tile divides this, so no load is wasted on an edge.
 constexpr Shape kWholeTiles = {128, 128, 128};
-// Even the largest tiles need several blocks for this c, and the short k keeps it quick.
-constexpr Shape kManyTiles = {256, 256, 4};
+// Even the largest tiles need several blocks for a c of this side, and the short k keeps it quick.
+// It also keeps a sum that grows in c itself from looking like repeated work.
+constexpr int kLargeSide = 256;
+constexpr int kShortK = 2;
 
 /// Multiples of a quarter. Their sums of products are exact in any order.
 std::vector<float> exact_matrix(int rows, int columns) {
@@ -162,11 +164,14 @@ void try_thin_and_empty_shapes(const Version& version) {
 }
 
 void try_many_tiles(const Version& version) {
-  const auto [m, n, k] = kManyTiles;
-  const Job job = {.reads = sizeof(float) * (m + n) * k, .writes = sizeof(float) * m * n};
-  const LaunchLog log;
-  try_product(version, kManyTiles);
-  expect_parallel_kernels(log, job,
+  const auto try_shape = [&](int m, int n) {
+    const LaunchLog log;
+    try_product(version, {m, n, kShortK});
+    expect_own_grid_reads(log, sizeof(float) * (m + n) * kShortK);
+    expect_no_repeated_work(log, sizeof(float) * m * n);
+  };
+  expect_matrix_is_spread(kLargeSide, try_shape,
+                          {.writes = sizeof(float) * kLargeSide * kLargeSide},
                           "Launch one grid that covers c, and give each thread its own elements.");
 }
 

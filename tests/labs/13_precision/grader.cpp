@@ -10,6 +10,7 @@
 #include "grader/compare_elements.h"
 #include "grader/counters.h"
 #include "grader/device_output.h"
+#include "grader/device_work.h"
 #include "grader/random_data.h"
 #include "grader/spread.h"
 #include "precision.h"
@@ -173,6 +174,7 @@ void try_awkward_shapes(const Method& method) {
   const Table wide = random_table(17, kManyColumns);
   const LaunchLog log;
   try_sums(method, wide);
+  expect_no_loop_of_launches(log);
   expect_work_is_spread(log, {.reads = wide.values.size() * sizeof(float)},
                         "Give each column a thread, as sum_plainly does.");
 }
@@ -221,6 +223,8 @@ void try_energies(int n, float smallest_angle, float largest_angle) {
              : "Rounding cannot explain so much:\ncompare your formula with the contract's.");
   }
   expect_done_on_gpu(log, n);
+  expect_no_loop_of_launches(log);
+  expect_no_repeated_work(log, angles.bytes());
   expect_work_is_spread(log, {.reads = angles.bytes() + speeds.bytes()},
                         "Give each pendulum a thread.");
   // Wide swings are accurate in floats too, so no doubles there can be for accuracy's sake.
@@ -246,7 +250,7 @@ TEST(Precision, CarefulSumStaysAccurateOverManyRows) {
 
 TEST(Precision, FindsEnergiesInFloatAlone) {
   SIMULATOR_ONLY();
-  for (const int n : {1000, 1, 0, kManyPendulums}) {
+  for (const int n : {1100, 1, 0, kManyPendulums}) {
     try_energies(n, 1, 3.14F);
   }
 }
