@@ -59,7 +59,7 @@ function(add_simulator library)
   target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
 
   # Only what runs for every simulated instruction is worth optimising fully.
-  set(common_instructions bits comparisons conversions float_* half_* integer_* loads_* moves warp_*)
+  set(common_instructions bits comparisons conversions float_* half_* integer_* loads_* matrix_product moves warp_*)
   list(TRANSFORM common_instructions REPLACE ".+" "machine/instructions/\\0.cpp")
   add_simulator_part(instructions FILES ${common_instructions})
   add_simulator_part(execution FILES

@@ -13,7 +13,9 @@ struct Explanation {
 
 Kind kind_of(const BadAccess& bad) {
   switch (bad.problem) {
-    case Problem::Misaligned: return Kind::Misaligned;
+    case Problem::Misaligned:
+    case Problem::MisalignedStride: return Kind::Misaligned;
+    case Problem::LanesDisagree: return Kind::WarpMask;
     case Problem::Freed: return Kind::UseAfterFree;
     case Problem::HostPointer: return Kind::HostPointerOnDevice;
     case Problem::BadFree: return Kind::BadFree;
@@ -28,6 +30,11 @@ Kind kind_of(const BadAccess& bad) {
 std::string advice_on_bounds(const BadAccess& bad) {
   const Buffer& buffer = *bad.buffer;
   const LaunchShape& shape = bad.step.grid->shape();
+  if (bad.op.memory.element_bytes != 0) {
+    return "A fragment is always a whole tile, with no bounds check. Check the leading dimension, "
+           "and pad a matrix whose size is not a multiple of the tile, or copy its edges through "
+           "shared memory.";
+  }
   const std::int64_t index = bad.offset / bad.op.memory.bytes;
   if (buffer.kind == BufferKind::DynamicShared) {
     return text("The launch gave it ", count_of(buffer.size, "byte"),
@@ -70,7 +77,21 @@ Explanation explain(const BadAccess& bad) {
           text(verb, " ", element_name(grid, *bad.buffer, bad.offset, bad.op), ", but ",
                buffer_name(grid, *bad.buffer), " holds ", element_count(bad.buffer->size, bad.op)),
           advice_on_bounds(bad)};
+    case Problem::MisalignedStride:
+      return {text(verb, " a matrix whose rows or columns are ", bad.offset,
+                   " bytes apart, which is not a multiple of 16"),
+              "The leading dimension must be a multiple of 8 halves, or of 4 floats. Pad it."};
+    case Problem::LanesDisagree:
+      return {text("gives another address or leading dimension for the matrix than lane ",
+                   bad.offset, " does"),
+              "A warp moves one tile together, so all its lanes must name the same one. Choose the "
+              "tile by the warp's number, not the thread's."};
     case Problem::Misaligned:
+      if (bad.op.memory.element_bytes != 0 && bad.buffer != nullptr) {
+        return {text(verb, " a matrix from ", element_name(grid, *bad.buffer, bad.offset, bad.op),
+                     ", which is not at a multiple of 16 bytes"),
+                "Start tiles, and pad their rows, in steps of 8 halves or 4 floats."};
+      }
       return {text(verb, " ", bad.op.memory.bytes, " bytes at byte ", bad.offset, " of ",
                    bad.buffer != nullptr ? buffer_name(grid, *bad.buffer) : "its local memory",
                    ", which is not a multiple of ", bad.op.memory.bytes),

@@ -95,7 +95,8 @@ Counting::Counting(const Grid& grid) : grid_(grid), traffic_(grid.program().ops.
   spread_.accessed(access);
   OpTraffic& op = traffic_[access.op.index];
   Traffic& traffic = buffer.is_shared() ? op.shared : op.global;
-  if (access.starts_request) ++traffic.requests;
+  if (access.starts_request && !(access.op.memory.continues_request && buffer.is_shared()))
+    ++traffic.requests;
   if (op.site == nullptr) op.site = &access.step.frame->user_site(access.op);
   if (access.op.memory.kind == AccessKind::Atomic) {
     traffic.transactions += lane_count(access.lanes());
@@ -134,6 +135,7 @@ Counters Counting::counters_of(const Op& op) const {
   counters.divergent_branches = state.divergences;
   if (op.unit == Unit::Fp32) counters.fp32_instructions = state.threads;
   if (op.unit == Unit::Fp64) counters.fp64_instructions = state.threads;
+  if (op.unit == Unit::Tensor) counters.tensor_multiply_adds = state.threads * op.mode;
   if (op.unit == Unit::Other) counters.other_instructions = state.threads;
   return counters;
 }

@@ -78,7 +78,51 @@ LaneMask UndefinedRegisters::lanes_spoiled_by(const Op& op, const Step& step, in
   }
 }
 
+// An undefined element of a factor spoils one row or column of sums, which may well be dropped.
+void UndefinedRegisters::propagate_product(const MatrixProduct& product, const Step& step) {
+  const auto spoiled_lines = [&](const Fragment& factor) {
+    Row<std::optional<Undefined>> lines;
+    for (int i = 0; i < factor.register_count(); ++i) {
+      for (const int lane : EachLane(lanes(step, factor.registers[i]))) {
+        lines[factor.place_of(lane, i * factor.run).line] = get(step, factor.registers[i], lane);
+      }
+    }
+    return lines;
+  };
+  const auto rows = spoiled_lines(product.left);
+  const auto columns = spoiled_lines(product.right);
+  const Fragment& result = product.result;
+  for (int i = 0; i < result.register_count(); ++i) {
+    const int index = i * result.elements_in_register();
+    const Register addend = product.addend.registers[index / product.addend.elements_in_register()];
+    for (const int lane : EachLane(step.lanes)) {
+      const Fragment::Place place = result.place_of(lane, index);
+      std::optional<Undefined> value = get(step, addend, lane);
+      if (!value) value = rows[place.line] ? rows[place.line] : columns[place.depth];
+      if (value) value->is_computed = true;
+      set(step, result.registers[i], lane, value);
+    }
+  }
+}
+
+void UndefinedRegisters::propagate_transposition(const Op& op, const Step& step) {
+  Row<std::optional<Undefined>> results;
+  for (const int lane : EachLane(step.lanes)) {
+    const int source = first_source_in_transposition(lane);
+    if (get(step, op.in[0], source + 4)) results[lane] = get(step, op.in[0], source);
+  }
+  for (const int lane : EachLane(step.lanes)) {
+    set(step, op.out[0], lane, results[lane]);
+  }
+}
+
 void UndefinedRegisters::propagate(const Op& op, const Step& step) {
+  if (op.dataflow == Dataflow::Product)
+    propagate_product(step.frame->routine->products[op.target], step);
+  if (op.dataflow == Dataflow::Transpose) {
+    propagate_transposition(op, step);
+    return;
+  }
   if (op.out_count == 0 || op.dataflow == Dataflow::Shuffle) return;
   State result{};
   if (const LaneMask in_detour = lanes_in_detour(step) & step.lanes; in_detour != 0) {

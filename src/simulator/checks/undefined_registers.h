@@ -47,6 +47,8 @@ class UndefinedRegisters {
   };
 
   [[nodiscard]] const State* find(const Step& step, Register which) const;
+  void propagate_product(const MatrixProduct& product, const Step& step);
+  void propagate_transposition(const Op& op, const Step& step);
   [[nodiscard]] LaneMask lanes_spoiled_by(const Op& op, const Step& step, int input) const;
 
   std::unordered_map<const Frame*, std::unordered_map<std::uint32_t, State>> frames_;

@@ -14,6 +14,8 @@ class WarpMaskCheck : public Observer {
   void lanes_gathered(const Op& op, const Step& step) override;
 
  private:
+  void require_whole_warp(const Op& op, const Step& step);
+
   LaunchFindings& findings_;
 };
 

@@ -4,6 +4,13 @@
 #include "report/text.h"
 
 namespace cudalabs::sim {
+namespace {
+
+int element_bytes_of(const Op& op) {
+  return op.memory.element_bytes != 0 ? op.memory.element_bytes : op.memory.bytes;
+}
+
+}  // namespace
 
 std::string thread_name(const Grid& grid, std::uint64_t block, std::uint32_t thread) {
   const LaunchShape& shape = grid.shape();
@@ -46,13 +53,13 @@ std::string buffer_name(const Grid& grid, const Buffer& buffer) {
 
 std::string element_name(const Grid& grid, const Buffer& buffer, std::int64_t offset,
                          const Op& op) {
-  const std::int64_t size = op.memory.bytes;
+  const std::int64_t size = element_bytes_of(op);
   if (offset % size != 0) return text("byte ", offset, " of ", buffer_name(grid, buffer));
   return text(buffer_name(grid, buffer), "[", offset / size, "]");
 }
 
 std::string element_count(std::uint64_t bytes, const Op& op) {
-  const int size = op.memory.bytes;
+  const int size = element_bytes_of(op);
   if (size == 1 || bytes % size != 0) return count_of(bytes, "byte");
   const bool is_scalar = size == ptx::bytes_of(op.type);
   if (is_scalar && op.type == Type::F32) return count_of(bytes / size, "float");

@@ -45,6 +45,8 @@ struct Access {
 enum class Problem : std::uint8_t {
   OutOfBounds,
   Misaligned,
+  MisalignedStride,  // of a matrix; BadAccess::offset is the stride
+  LanesDisagree,     // on where a matrix is; BadAccess::offset is the other lane
   Freed,
   NullPointer,
   HostPointer,

@@ -62,6 +62,7 @@ void trace_results(Routine& routine, const std::vector<BasicBlock>& blocks) {
       writers.emplace(output.offset, &op);
     }
     used.insert(used.end(), op.inputs().begin(), op.inputs().end());
+    if (op.guarded) used.push_back(op.guard);
   }
   std::vector<Register> conditions;
   std::vector<Register> loop_conditions;

@@ -14,6 +14,9 @@ Frame::Frame(const Routine& of) : routine(&of) {
   for (const Constant& constant : of.constants) {
     step.fill(constant.place, constant.bits);
   }
+  for (const auto& [values, place] : of.lane_constants) {
+    std::memcpy(registers() + place.offset, values.data(), sizeof values);
+  }
 }
 
 Frame& FramePool::take(const Routine& routine) {

@@ -6,6 +6,10 @@
 
 namespace cudalabs::sim {
 
+// What a thread does about its asynchronous copies: closes a group of them, waits for all but the
+// latest groups, or has a barrier wait for them all.
+enum class AsyncStep : std::uint8_t { Commit, Wait, HandOver };
+
 class Observer {
  public:
   Observer() = default;
@@ -31,6 +35,11 @@ class Observer {
   virtual void lanes_gathered(const Op& /*op*/, const Step& /*step*/) {}
   virtual void warp_synced(const Warp& /*warp*/, LaneMask /*lanes*/) {}
   virtual void fenced(const Op& /*op*/, const Step& /*step*/) {}
+
+  virtual void async_step(AsyncStep /*what*/, std::uint32_t /*groups_left*/, const Step& /*step*/) {
+  }
+  // A thread has found that a phase of a barrier in shared memory is over.
+  virtual void phase_seen_complete(const Step& /*step*/) {}
 
   // Now and then, at a branch that goes round a loop.
   virtual void checkpoint(const Op& /*branch*/, const Step& /*step*/) {}

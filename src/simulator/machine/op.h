@@ -37,7 +37,7 @@ struct Site {
 enum class Flow : std::uint8_t { Next, Branch, Switch, Call, Return, Exit, Barrier, Collective };
 
 // Which counter an instruction adds to. None is for those that the decoder made up.
-enum class Unit : std::uint8_t { None, Fp32, Fp64, Other };
+enum class Unit : std::uint8_t { None, Fp32, Fp64, Tensor, Other };
 
 // How undefined inputs affect the outputs; see checks/undefined_values.h.
 enum class Dataflow : std::uint8_t {
@@ -50,6 +50,8 @@ enum class Dataflow : std::uint8_t {
   Opaque,   // the outputs count as defined
   Memory,
   Shuffle,
+  Transpose,  // of a tile; see first_source_in_transposition()
+  Product,    // of matrices, whose registers are in Routine::products
 };
 
 enum class Rounding : std::uint8_t { Nearest, Zero, Down, Up };
@@ -68,8 +70,11 @@ struct MemoryDetails {
   bool skips_l1 = false;  // so it cannot find a stale copy there
   bool is_kernel_argument = false;
   bool block_scope = false;
-  bool accumulates = false;  // an atomic add, increment or decrement
-  bool overwrites = false;   // an atomic exchange
+  bool accumulates = false;        // an atomic add, increment or decrement
+  bool overwrites = false;         // an atomic exchange
+  bool is_async = false;           // the store of an asynchronous copy
+  bool continues_request = false;  // in shared memory, a GPU does this together with the op before
+  std::uint8_t element_bytes = 0;  // of the matrix that this is a piece of, if it is
   std::uint64_t offset = 0;
 
   // Moves the data of the pattern's lanes between their registers and base + pattern.delta[lane].
@@ -108,6 +113,7 @@ struct Op {
   Rounding rounding = Rounding::Nearest;
   bool flushes_subnormals = false;
   bool saturates = false;
+  bool needs_whole_warp = false;
   bool rectifies = false;  // .relu
   std::uint32_t mode = 0;
   std::uint32_t target = 0;  // an op to branch to, or an entry in one of the routine's tables

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "machine/address_map.h"
+#include "machine/fragment.h"
+#include "machine/lanes.h"
 #include "machine/op.h"
 
 namespace cudalabs::sim {
@@ -35,6 +37,7 @@ struct Routine {
   std::vector<Op> ops;
   std::uint32_t register_bytes = 0;
   std::vector<Constant> constants;
+  std::map<Row<std::uint32_t>, Register> lane_constants;
 
   // A lane's private memory holds the local variables, and then all parameters of calls.
   std::uint32_t local_bytes = 0;
@@ -43,6 +46,7 @@ struct Routine {
   std::vector<Slot> results;
 
   std::vector<CallSite> calls;
+  std::vector<MatrixProduct> products;
   std::vector<std::vector<std::uint32_t>> switch_tables;
   std::vector<std::string> unsupported_features;
   std::deque<Site> sites;

@@ -75,6 +75,14 @@ void ProgramBuilder::include_pointer_targets() {
   }
 }
 
+Address ProgramBuilder::reserved_shared_address() {
+  if (reserved_shared_ == 0) {
+    program_.shared_arrays.push_back({"reserved_shared_memory", 1024});
+    reserved_shared_ = program_.shared_address(program_.shared_arrays.size() - 1);
+  }
+  return reserved_shared_;
+}
+
 Address ProgramBuilder::shared_address(const ptx::Variable& variable) {
   // Every `extern __shared__` array is another name for the same memory.
   const bool is_dynamic = variable.is_extern;

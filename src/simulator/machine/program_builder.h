@@ -24,10 +24,13 @@ class ProgramBuilder {
   [[nodiscard]] const Image& image() const { return image_; }
   [[nodiscard]] const Program& program() const { return program_; }
   Address shared_address(const ptx::Variable& variable);
+  // Since Ampere each block has a little more shared memory, which cooperative groups use.
+  Address reserved_shared_address();
   void include(const Symbol& function);
   void include_pointer_targets();
 
  private:
+  Address reserved_shared_ = 0;
   const Image& image_;
   Program& program_;
   std::vector<const Symbol*> functions_;

@@ -87,10 +87,12 @@ void RoutineBuilder::decode(const ptx::Instruction& instruction) {
   site_ = site;
 
   Decoder decoder(*this, instruction);
+  const std::size_t ops_before = routine_.ops.size();
   Op op;
   try {
     op = decoder.decode();
   } catch (const Unsupported& unsupported) {
+    routine_.ops.resize(ops_before);
     op = {.run = refuse,
           .target = static_cast<std::uint32_t>(routine_.unsupported_features.size())};
     routine_.unsupported_features.emplace_back(unsupported.what());
@@ -107,7 +109,7 @@ void RoutineBuilder::emit_helper(Op op) {
 
 void RoutineBuilder::resolve_labels(const std::vector<std::uint32_t>& first_op_of) {
   for (Op& op : routine_.ops) {
-    if (op.flow == Flow::Branch) op.target = first_op_of[op.target];
+    if (op.flow == Flow::Branch && op.unit != Unit::None) op.target = first_op_of[op.target];
   }
   for (std::vector<std::uint32_t>& table : routine_.switch_tables) {
     for (std::uint32_t& target : table) {
@@ -130,6 +132,9 @@ std::optional<Register> RoutineBuilder::find_register(const std::string& name) {
 std::optional<Place> RoutineBuilder::find_place(const std::string& name) {
   if (const auto known = places_.find(name); known != places_.end()) return known->second;
 
+  if (name == "%reserved_smem_offset_1") {
+    return Place{.value = program_.reserved_shared_address(), .is_shared = true};
+  }
   const auto own = std::ranges::find(function_.variables, name, &ptx::Variable::name);
   if (own != function_.variables.end() && own->space == Space::Shared) {
     return Place{.value = program_.shared_address(*own), .is_shared = true};
@@ -160,6 +165,18 @@ Register RoutineBuilder::constant(std::uint64_t bits, std::uint8_t lane_bytes) {
     routine_.constants.push_back({entry->second, bits});
   }
   return entry->second;
+}
+
+Register RoutineBuilder::lane_constant(const Row<std::uint32_t>& values) {
+  const auto [entry, is_new] = routine_.lane_constants.try_emplace(values);
+  if (is_new) entry->second = temporary(4);
+  return entry->second;
+}
+
+std::string RoutineBuilder::give_name(Register place) {
+  std::string name = text("register at ", place.offset);
+  registers_[name] = place;
+  return name;
 }
 
 Register RoutineBuilder::carry_flag() {

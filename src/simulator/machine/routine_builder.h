@@ -35,9 +35,13 @@ class RoutineBuilder {
   std::optional<Place> find_place(const std::string& name);
   Register temporary(std::uint8_t lane_bytes);
   Register constant(std::uint64_t bits, std::uint8_t lane_bytes);
+  Register lane_constant(const Row<std::uint32_t>& values);
   Register carry_flag();
+  // Lets an instruction of the decoder's own making name the register.
+  std::string give_name(Register place);
 
-  // Adds an op of the decoder's own making, ahead of the one that is being decoded.
+  // Adds an op of the decoder's own making, ahead of the one that is being decoded. If it is a
+  // branch, its target is an op already.
   void emit_helper(Op op);
 
   // Branches name instructions until build() has seen which op each became.

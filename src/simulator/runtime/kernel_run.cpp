@@ -2,6 +2,7 @@
 
 #include "checks/access_trace.h"
 #include "checks/address_check.h"
+#include "checks/async_copy_check.h"
 #include "checks/barrier_check.h"
 #include "checks/counting.h"
 #include "checks/endless_loop_check.h"
@@ -82,6 +83,8 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
                                                           &order, &races, &undefined, &counting}) {
     grid.add_observer(*check);
   }
+  AsyncCopyCheck copies(order, findings);
+  if (AsyncCopyCheck::is_needed_for(*launch.program)) grid.add_observer(copies);
   if (work.wants_footprint) grid.add_observer(footprint);
   AccessTrace trace(grid);
   if (!runtime.settings.trace_path.empty()) grid.add_observer(trace);

@@ -1,6 +1,5 @@
 // What the simulator lacks must be named, with its line, and must not stop the rest of a file.
 #include <cooperative_groups.h>
-#include <mma.h>
 
 #include "case.h"
 
@@ -25,18 +24,6 @@ CASE(texture_on_the_host, "unsupported", "textures (cudaCreateTextureObject)") {
 
 CASE(graph, "unsupported", "graphs (cudaGraphCreate)") {
   cudaGraphCreate(nullptr, 0);  // <- graph
-}
-
-__global__ void store_tile(float* out) {
-  namespace wmma = nvcuda::wmma;
-  wmma::fragment<wmma::accumulator, 16, 16, 16, float> tile;
-  wmma::fill_fragment(tile, 1.0F);
-  wmma::store_matrix_sync(out, tile, 16, wmma::mem_row_major);  // <- tensor_cores
-}
-
-CASE(tensor_cores, "unsupported", "tensor cores") {
-  Array<float> out(256);
-  store_tile<<<1, 32>>>(out);
 }
 
 __global__ void sync_grid() { cooperative_groups::this_grid().sync(); }  // <- grid_group

@@ -37,6 +37,7 @@ struct Counters {
   std::uint64_t fp32_instructions = 0;   ///< Counted per thread, like the next two.
   std::uint64_t fp64_instructions = 0;
   std::uint64_t other_instructions = 0;
+  std::uint64_t tensor_multiply_adds = 0;  ///< m * n * k for each product of matrices.
 };
 
 /// One source line's share of a launch's counters.

@@ -14,7 +14,7 @@ struct CounterField {
   std::uint64_t Counters::*member;
 };
 
-inline constexpr std::array<CounterField, 14> kCounterFields = {{
+inline constexpr std::array<CounterField, 15> kCounterFields = {{
     {"global_load_requests", &Counters::global_load_requests},
     {"global_load_sectors", &Counters::global_load_sectors},
     {"global_store_requests", &Counters::global_store_requests},
@@ -29,6 +29,7 @@ inline constexpr std::array<CounterField, 14> kCounterFields = {{
     {"fp32_instructions", &Counters::fp32_instructions},
     {"fp64_instructions", &Counters::fp64_instructions},
     {"other_instructions", &Counters::other_instructions},
+    {"tensor_multiply_adds", &Counters::tensor_multiply_adds},
 }};
 static_assert(sizeof(Counters) == kCounterFields.size() * sizeof(std::uint64_t));
 

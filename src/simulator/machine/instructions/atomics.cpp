@@ -2,6 +2,7 @@
 #include <array>
 
 #include "machine/grid.h"
+#include "machine/instructions/lowering.h"
 #include "machine/instructions/memory_modifiers.h"
 #include "machine/instructions/narrow_floats.h"
 
@@ -73,8 +74,33 @@ void update(const Op& op, Step& step, std::byte* base, const Pattern& pattern) {
   }
 }
 
+// Each element is atomic by itself.
+void decode_vector_atomic(Decoder& decoder) {
+  const int bytes = ptx::bytes_of(decoder.take_type());
+  std::string name = decoder.opcode();
+  for (const std::string& modifier : decoder.all_modifiers()) {
+    if (!modifier.starts_with('v')) name += "." + modifier;
+  }
+  decoder.ignore_starting_with("");
+  const std::size_t first_input = decoder.opcode() == "atom" ? 1 : 0;
+  ptx::Operand address = decoder.operand(first_input);
+  const std::vector<ptx::Operand>& values = decoder.operand(first_input + 1).elements;
+  if (first_input == 1 && decoder.operand(0).elements.size() != values.size())
+    decoder.unsupported();
+  Lowering code(decoder);
+  for (std::size_t i = 0; i < values.size(); ++i, address.value += bytes) {
+    std::vector<ptx::Operand> operands = {address, values[i]};
+    if (first_input == 1) operands.insert(operands.begin(), decoder.operand(0).elements[i]);
+    code.emit(name, operands);
+  }
+}
+
 // `red` is `atom` without a result.
 void decode_atomic(Decoder& decoder) {
+  if (decoder.take_one_of({"v2", "v4", "v8"})) {
+    decode_vector_atomic(decoder);
+    return;
+  }
   Op& op = decoder.op;
   take_memory_modifiers(decoder, AccessKind::Atomic);
   op.mode = decoder.require_one_of(
@@ -102,6 +128,11 @@ void fence(const Op& op, Step& step) {
 }
 
 void decode_fence(Decoder& decoder) {
+  if (decoder.take_one_of({"proxy", "mbarrier_init"})) {  // These order no thread with another.
+    decoder.ignore_starting_with("");
+    decoder.op.run = do_nothing;
+    return;
+  }
   decoder.take_one_of({"sc", "acq_rel", "acquire", "release"});
   decoder.op.memory.block_scope = decoder.require_one_of({"cta", "gl", "gpu", "sys"}) == 0;
   decoder.op.run = fence;

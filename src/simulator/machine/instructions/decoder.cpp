@@ -40,20 +40,26 @@ const Opcode* find_opcode(const ptx::Instruction& instruction) {
   for (const std::span<const Opcode> family :
        {load_store_opcodes(), move_opcodes(), arithmetic_family(instruction), bit_opcodes(),
         comparison_opcodes(), conversion_opcodes(), control_opcodes(), atomic_opcodes(),
-        warp_opcodes(), video_opcodes()}) {
+        warp_opcodes(), video_opcodes(), tensor_opcodes(), async_opcodes()}) {
     const auto found = std::ranges::find(family, instruction.opcode, &Opcode::name);
     if (found != family.end()) return &*found;
   }
   return nullptr;
 }
 
-std::string_view feature_of(std::string_view opcode) {
+std::string_view feature_of(const ptx::Instruction& instruction) {
   const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
-    return std::ranges::find(names, opcode) != names.end();
+    return std::ranges::find(names, instruction.opcode) != names.end();
   };
   if (is_one_of({"tex", "tld4", "txq"})) return "textures";
   if (is_one_of({"suld", "sust", "sured", "suq"})) return "surfaces";
-  if (is_one_of({"wmma", "mma", "wgmma", "ldmatrix", "movmatrix"})) return "tensor cores";
+  const auto has = [&](std::string_view modifier) {
+    return std::ranges::count(instruction.modifiers, modifier) != 0;
+  };
+  if (is_one_of({"wgmma", "setmaxnreg"})) return "Hopper's warp-group matrix products";
+  if (is_one_of({"tensormap"}) || has("tensor")) return "Hopper's tensor memory accelerator, TMA";
+  if (is_one_of({"mapa", "getctarank"}) || has("cluster")) return "thread block clusters";
+  if (is_one_of({"wmma", "mma"})) return "this form of matrix product";
   return "";
 }
 
@@ -83,12 +89,15 @@ Op Decoder::decode() {
   if (known == nullptr) unsupported();
   known->decode(*this);
   if (!modifiers_.empty() || (op.flow == Flow::Next && op.run == nullptr)) unsupported();
-  if (instruction_.guard) {
-    op.guarded = true;
-    op.guard_negated = instruction_.guard->negated;
-    op.guard = checked(value_of({.name = instruction_.guard->name}, Type::Pred), Type::Pred, false);
-  }
+  apply_guard(op);
   return op;
+}
+
+void Decoder::apply_guard(Op& to) {
+  if (!instruction_.guard) return;
+  to.guarded = true;
+  to.guard_negated = instruction_.guard->negated;
+  to.guard = input_register({.name = instruction_.guard->name}, Type::Pred);
 }
 
 void Decoder::unsupported() const {
@@ -96,7 +105,7 @@ void Decoder::unsupported() const {
   for (const std::string& modifier : instruction_.modifiers) {
     name += "." + modifier;
   }
-  const std::string_view feature = feature_of(opcode());
+  const std::string_view feature = feature_of(instruction_);
   throw Unsupported(feature.empty() ? name : text(feature, " (", name, ")"));
 }
 

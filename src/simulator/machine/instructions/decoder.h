@@ -25,6 +25,12 @@ class Decoder {
   [[nodiscard]] std::size_t operand_count() const { return instruction_.operands.size(); }
   [[nodiscard]] const ptx::Operand& operand(std::size_t index) const;
 
+  [[nodiscard]] const std::vector<std::string>& all_modifiers() const {
+    return instruction_.modifiers;
+  }
+  [[nodiscard]] const std::optional<ptx::Operand>& guard() const { return instruction_.guard; }
+  void apply_guard(Op& to);
+
   // Each of these removes what it finds from the modifiers.
   bool take(std::string_view modifier);
   std::optional<std::uint32_t> take_one_of(std::initializer_list<std::string_view> modifiers);
@@ -39,6 +45,11 @@ class Decoder {
   void add_input(const ptx::Operand& from, Type type, bool may_be_wider = false);
   void add_output(Register output);
   void add_input(Register input);
+
+  // Where an operand is, for an op that keeps its operands elsewhere.
+  Register input_register(const ptx::Operand& from, Type type) {
+    return checked(value_of(from, type), type, false);
+  }
 
   // For the usual form: the result, and then the inputs in order.
   void set_operands(Type result, std::initializer_list<Type> inputs);
@@ -65,6 +76,8 @@ class Decoder {
   std::vector<std::string_view> modifiers_;
 };
 
+inline void do_nothing(const Op& /*op*/, Step& /*step*/) {}
+
 // The handler that run_each_lane() sets.
 void run_lane_by_lane(const Op& op, Step& step);
 
@@ -86,5 +99,7 @@ std::span<const Opcode> atomic_opcodes();
 std::span<const Opcode> warp_opcodes();
 std::span<const Opcode> control_opcodes();
 std::span<const Opcode> video_opcodes();
+std::span<const Opcode> tensor_opcodes();
+std::span<const Opcode> async_opcodes();
 
 }  // namespace cudalabs::sim

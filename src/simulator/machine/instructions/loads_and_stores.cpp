@@ -178,8 +178,7 @@ void decode_store(Decoder& decoder) {
                            : store_of<std::uint64_t>(op.type);
 }
 
-void do_nothing(const Op& /*op*/, Step& /*step*/) {}
-
+// Caches are not modelled, so hints for them do nothing.
 void decode_prefetch(Decoder& decoder) {
   decoder.ignore_starting_with("");
   decoder.op.run = do_nothing;
@@ -191,6 +190,9 @@ constexpr auto kLoadStoreOpcodes = std::to_array<Opcode>({
     {"st", decode_store},
     {"prefetch", decode_prefetch},
     {"prefetchu", decode_prefetch},
+    {"createpolicy", decode_prefetch},
+    {"applypriority", decode_prefetch},
+    {"discard", decode_prefetch},
 });
 
 }  // namespace

@@ -79,7 +79,9 @@ void decode_move(Decoder& decoder) {
   const Type type = decoder.take_type();
   const ptx::Operand& to = decoder.operand(0);
   const ptx::Operand& from = decoder.operand(1);
-  const bool is_special = from.name.starts_with('%') && !decoder.builder().find_register(from.name);
+  const bool is_special = from.name.starts_with('%') &&
+                          !decoder.builder().find_register(from.name) &&
+                          !decoder.builder().find_place(from.name);
   if (is_special) {
     op = read_special_register(from.name);
     op.out_count = 0;

@@ -114,6 +114,8 @@ Op read_special_register(const std::string& name) {
   const std::string_view base = std::string_view(name).substr(0, name.find('.'));
   const auto found = std::ranges::find(kRegisters, base, &SpecialRegister::name);
   if (found == kRegisters.end()) {
+    if (name.find("cluster") != std::string::npos && name.starts_with('%'))
+      throw Unsupported(text("thread block clusters (the special register ", name, ")"));
     throw Unsupported(name.starts_with('%') ? text("the special register ", name)
                                             : text(variable_name(name), ", which no file defines"));
   }

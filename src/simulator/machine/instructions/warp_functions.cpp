@@ -117,6 +117,41 @@ void decode_match(Decoder& decoder) {
   decoder.add_input(decoder.operand(1), decoder.take_type());
 }
 
+// Op::mode is the place of the operation in decode_reduction()'s list.
+void reduce_warp(const Op& op, Step& step) {
+  const Exchange& exchange = *step.exchange;
+  std::optional<std::int64_t> result;
+  for (const int lane : EachLane(exchange.present)) {
+    const auto value = static_cast<std::int64_t>(integer_value(exchange.values[lane], op.type));
+    const std::int64_t before = result.value_or(0);
+    const std::array combined = {before + value, std::min(before, value), std::max(before, value),
+                                 before & value, before | value,          before ^ value};
+    result = result ? combined[op.mode] : value;
+  }
+  step.fill(op.out[0], result.value_or(0));
+}
+
+void decode_reduction(Decoder& decoder) {
+  make_collective(decoder, reduce_warp);
+  decoder.op.mode = decoder.require_one_of({"add", "min", "max", "and", "or", "xor"});
+  decoder.op.type = decoder.take_type();
+  decoder.op.dataflow = Dataflow::Compute;
+  if (!ptx::is_integer(decoder.op.type)) decoder.unsupported();
+  decoder.add_output(decoder.operand(0), Type::B32);
+  decoder.add_input(decoder.operand(1), Type::B32);
+}
+
+void elect(const Op& op, Step& step) {
+  const int leader = first_lane(step.exchange->present);
+  step.fill(op.out[0], leader);
+  step.set_predicate(op.out[op.out_count - 1], lane_bit(leader));
+}
+
+void decode_election(Decoder& decoder) {
+  make_collective(decoder, elect);
+  add_result_and_flag(decoder);
+}
+
 void active_mask(const Op& op, Step& step) { step.fill(op.out[0], step.lanes); }
 
 void decode_active_mask(Decoder& decoder) {
@@ -162,6 +197,8 @@ constexpr auto kWarpOpcodes = std::to_array<Opcode>({
     {"shfl", decode_shuffle},
     {"vote", decode_vote},
     {"match", decode_match},
+    {"redux", decode_reduction},
+    {"elect", decode_election},
     {"activemask", decode_active_mask},
     {"bar", decode_barrier},
     {"barrier", decode_barrier},
