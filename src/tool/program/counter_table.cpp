@@ -35,6 +35,7 @@ constexpr auto kCounterColumns = std::to_array<CounterColumn>({
     {"fp32_instructions", {"", "FP32", "instr."}},
     {"fp64_instructions", {"", "FP64", "instr."}},
     {"other_instructions", {"", "other", "instr."}},
+    {"tensor_multiply_adds", {"tensor", "multiply-", "adds"}},
 });
 
 using Counts = std::array<std::uint64_t, kCounterColumns.size()>;
