@@ -56,7 +56,7 @@ function(add_simulator library)
   target_include_directories(${library} PUBLIC include)
   target_link_libraries(${library} PRIVATE cudalabs_text)
   target_compile_options(${library} PRIVATE -O0 -g0)
-  target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
+  target_link_options(${library} PRIVATE -pthread LINKER:-Bsymbolic-functions)
 
   # Only what runs for every simulated instruction is worth optimising fully.
   set(common_instructions bits comparisons conversions float_* half_* integer_* loads_* matrix_product moves warp_*)

@@ -32,6 +32,20 @@ function(link_with_simulators name objects)
   endforeach()
 endfunction()
 
+add_executable(simulator_write_registration process/linked/write_registration.cpp)
+target_link_libraries(simulator_write_registration PRIVATE cudalabs_system cudalabs_warnings)
+
+# The same, compiling the objects as relocatable device code.
+function(link_relocatable name objects)
+  target_compile_options(${objects} PRIVATE -rdc=true)
+  add_custom_command(OUTPUT ${name}_registration.cpp DEPENDS $<TARGET_OBJECTS:${objects}>
+    COMMAND simulator_write_registration ${name}_registration.cpp "$<TARGET_OBJECTS:${objects}>"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(${name}_registration OBJECT ${name}_registration.cpp)
+  add_dependencies(${name}_registration ${objects})
+  link_with_simulators(${name} "${objects};${name}_registration")
+endfunction()
+
 # Further arguments are flags for nvcc.
 function(add_program name source)
   set(flags ${nvcc_flags} ${ARGN})
@@ -43,7 +57,11 @@ function(add_program name source)
   if(name MATCHES "_sm([0-9]+)")  # A program that needs a later GPU says so in its name.
     set_target_properties(${name}_object PROPERTIES CUDA_ARCHITECTURES ${CMAKE_MATCH_1}-virtual)
   endif()
-  link_with_simulators(${name} ${name}_object)
+  if(name MATCHES "_rdc")  # So does one whose kernels launch kernels.
+    link_relocatable(${name} ${name}_object)
+  else()
+    link_with_simulators(${name} ${name}_object)
+  endif()
 endfunction()
 
 # nvcc spends most of its time on headers, so the small programs of a folder are compiled as one file,
@@ -65,6 +83,7 @@ endfunction()
 
 add_bundle(mistakes mistakes)
 add_bundle(mistakes_fixed mistakes -DFIXED)
+add_bundle(behaviour hardware/behaviour "-I${CMAKE_CURRENT_SOURCE_DIR}/hardware")
 
 file(GLOB sources CONFIGURE_DEPENDS cases/*.cu hardware/*.cu process/*.cu)
 foreach(source IN LISTS sources)
@@ -83,15 +102,8 @@ else()
 endif()
 
 add_library(linked_objects OBJECT process/linked/main.cu process/linked/library.cu)
-target_compile_options(linked_objects PRIVATE ${nvcc_flags} -rdc=true)
-add_executable(simulator_write_registration process/linked/write_registration.cpp)
-target_link_libraries(simulator_write_registration PRIVATE cudalabs_system cudalabs_warnings)
-add_custom_command(OUTPUT registration.cpp DEPENDS $<TARGET_OBJECTS:linked_objects>
-  COMMAND simulator_write_registration registration.cpp "$<TARGET_OBJECTS:linked_objects>"
-  COMMAND_EXPAND_LISTS VERBATIM)
-add_library(linked_registration OBJECT registration.cpp)
-add_dependencies(linked_registration linked_objects)
-link_with_simulators(linked "linked_objects;linked_registration")
+target_compile_options(linked_objects PRIVATE ${nvcc_flags})
+link_relocatable(linked linked_objects)
 
 # Tests that run those programs.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)

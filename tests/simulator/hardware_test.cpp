@@ -83,6 +83,21 @@ TEST(Hardware, DeviceProperties) {
             without_versions(recorded("h100.tsv")));
 }
 
+class Behaviour : public ::testing::TestWithParam<std::string> {};
+
+// Some of the programs make bad calls on purpose. None lacks a wait, or needs what is unsupported.
+TEST_P(Behaviour, IsTheGpus) {
+  const ProgramRun run = run_program({program_path("behaviour"), GetParam()});
+  EXPECT_EQ(run.out, recorded("behaviour/" + GetParam() + ".txt"));
+  for (const PrintedFinding& finding : run.findings) {
+    EXPECT_TRUE(finding.kind.starts_with("bad-")) << finding.text;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Hardware, Behaviour,
+                         ::testing::ValuesIn(programs_in("hardware/behaviour")),
+                         [](const auto& test) { return test.param; });
+
 TEST(Hardware, DriverStatuses) {
   EXPECT_EQ(output_of_each_case("driver_status"), recorded("driver_status.txt"));
 }

@@ -132,9 +132,51 @@ Explanation explain(const BadAccess& bad) {
           "Was the pointer ever set?"};
 }
 
+bool has_null_argument(const Grid& grid) {
+  return std::ranges::any_of(grid.program().parameters, [&](Slot slot) {
+    constexpr Address kNull = 0;
+    return slot.bytes == sizeof kNull &&
+           std::memcmp(grid.arguments() + slot.offset, &kNull, sizeof kNull) == 0;
+  });
+}
+
+// The failed malloc that a null pointer most likely came from, or null.
+const DeviceHeap::Failure* failed_malloc_behind(const BadAccess& bad) {
+  const Grid& grid = *bad.step.grid;
+  const DeviceHeap* heap = grid.device().heap;
+  if (heap == nullptr || !heap->last_failure || bad.buffer != nullptr) return nullptr;
+  const DeviceHeap::Failure& failure = *heap->last_failure;
+  if (bad.problem != Problem::NullPointer && bad.address >= failure.bytes) return nullptr;
+  return failure.is_in_running_kernel || !has_null_argument(grid) ? &failure : nullptr;
+}
+
+void report_exhausted_heap(LaunchFindings& findings, const BadAccess& bad,
+                           const DeviceHeap::Failure& failure) {
+  const Step& step = bad.step;
+  // Filed under the kernel's start, so that all uses of the pointer make one finding.
+  auto* entry = findings.add(Kind::HeapExhausted, *step.grid->program().ops.front()->site,
+                             *step.warp, lane_bit(bad.lane));
+  if (entry == nullptr) return;
+  entry->finding.where = failure.where;
+  entry->finding.message =
+      text("this allocation of ", count_of(failure.bytes, "byte"),
+           " gives a null pointer, because the device heap holds ", step.grid->device().heap->size,
+           " bytes and ", failure.used, " are in use");
+  entry->finding.notes.push_back(
+      {step.frame->user_site(bad.op).line,
+       text(thread_name(step, bad.lane), " ", verb_for(bad.op.memory.kind), " through it here")});
+  entry->advice =
+      "Call cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes) before the first launch, free what "
+      "is no longer needed, and test the pointer.";
+}
+
 }  // namespace
 
 void AddressCheck::bad_access(const BadAccess& bad) {
+  if (const DeviceHeap::Failure* failure = failed_malloc_behind(bad)) {
+    report_exhausted_heap(findings_, bad, *failure);
+    return;
+  }
   const Step& step = bad.step;
   auto* entry =
       findings_.add(kind_of(bad), step.frame->user_site(bad.op), *step.warp, lane_bit(bad.lane));

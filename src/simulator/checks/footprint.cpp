@@ -27,6 +27,31 @@ void Footprint::add(const Touch& touch, std::uint64_t bytes) {
   }
 }
 
+void Footprint::add(const Footprint& other) {
+  for (const AccessKind kind : kKinds) {
+    for (const auto& [number, theirs] : other.pages_[index_of(kind)]) {
+      Bytes& mine = pages_[index_of(kind)][number];
+      if (mine.site == nullptr) mine.site = theirs.site;
+      for (std::size_t word = 0; word < mine.bits.size(); ++word) {
+        mine.bits[word] |= theirs.bits[word];
+      }
+    }
+  }
+  flags.insert(other.flags.begin(), other.flags.end());
+}
+
+// No two allocations share a page.
+std::optional<Footprint::Touch> Footprint::touch_of_buffer(Address address,
+                                                           std::uint64_t bytes) const {
+  for (const AccessKind kind : kKinds) {
+    const Pages& pages = pages_[index_of(kind)];
+    const auto page = pages.lower_bound(address / kPageBytes);
+    if (page != pages.end() && page->first * kPageBytes < address + bytes)
+      return Touch{page->first * kPageBytes, kind, page->second.site};
+  }
+  return std::nullopt;
+}
+
 std::optional<std::pair<Footprint::Touch, Footprint::Touch>> Footprint::conflict_with(
     const Footprint& other) const {
   for (const AccessKind kind : kKinds) {

@@ -23,6 +23,11 @@ class Footprint {
 
   void add(const Touch& touch, std::uint64_t bytes);
 
+  void add(const Footprint& other);
+
+  // Some touch of the buffer that holds these bytes.
+  [[nodiscard]] std::optional<Touch> touch_of_buffer(Address address, std::uint64_t bytes) const;
+
   // A byte that the two cannot both touch at once: this one's touch, and then the other's.
   [[nodiscard]] std::optional<std::pair<Touch, Touch>> conflict_with(const Footprint& other) const;
 

@@ -33,6 +33,13 @@ std::optional<Finding> check_launch_shape(const Program& program, const LaunchSh
 std::optional<Finding> check_launch_resources(const Program& program, const LaunchShape& shape,
                                               std::size_t max_dynamic_shared_bytes);
 
+std::optional<Finding> check_cooperative_launch(const Program& program, const LaunchShape& shape,
+                                                std::size_t max_resident_blocks);
+
+// For a launch from a kernel.
+std::optional<Finding> check_child_arguments(const Program& program,
+                                             std::span<const std::byte> arguments);
+
 // `arguments` is the array of cudaLaunchKernel or cuLaunchKernel.
 std::optional<Finding> check_launch_arguments(DeviceMemory& memory, const Program& program,
                                               void* const* arguments);

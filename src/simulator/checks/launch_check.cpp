@@ -71,6 +71,32 @@ std::optional<Finding> check_launch_resources(const Program& program, const Laun
   return std::nullopt;
 }
 
+std::optional<Finding> check_cooperative_launch(const Program& program, const LaunchShape& shape,
+                                                std::size_t max_resident_blocks) {
+  if (shape.grid.volume() <= max_resident_blocks) return std::nullopt;
+  return bad_launch(program,
+                    text(shape.grid.volume(), " cooperating blocks, more than the ",
+                         max_resident_blocks, " that the GPU can run at once"),
+                    "Launch at most cudaOccupancyMaxActiveBlocksPerMultiprocessor times the number "
+                    "of SMs, and let each thread loop over several elements.");
+}
+
+std::optional<Finding> check_child_arguments(const Program& program,
+                                             std::span<const std::byte> arguments) {
+  for (std::size_t i = 0; i < program.parameters.size(); ++i) {
+    Address address = 0;
+    if (program.parameters[i].bytes != sizeof address) continue;
+    std::memcpy(&address, &arguments[program.parameters[i].offset], sizeof address);
+    if (!kLocalWindow.contains(address) && !kSharedWindow.contains(address)) continue;
+    return bad_launch(
+        program,
+        text("a pointer to its parent's ", kLocalWindow.contains(address) ? "local" : "shared",
+             " memory as argument ", i + 1),
+        "A child can reach only global memory. On a GPU what it does is undefined.");
+  }
+  return std::nullopt;
+}
+
 std::optional<Finding> check_launch_arguments(DeviceMemory& memory, const Program& program,
                                               void* const* arguments) {
   constexpr Address kLowestHostAddress = 0x10000;

@@ -73,7 +73,7 @@ std::vector<Finding> check_leaks(DeviceMemory& memory) {
   };
   std::vector<Leak> leaks;
   for (const Buffer* buffer : memory.live_buffers()) {
-    if (!is_allocation(*buffer)) continue;
+    if (!is_allocation(*buffer) || buffer->awaits_graph) continue;
     const SourceLine where = buffer->allocated_at.user_line();
     auto leak = std::ranges::find(leaks, where, &Leak::where);
     if (leak == leaks.end()) leak = leaks.insert(leak, {where, buffer});

@@ -178,6 +178,7 @@ bool ThreadOrder::is_acquired(Time time, std::uint64_t block, std::uint32_t earl
 
 bool ThreadOrder::is_ordered(Time time, std::uint32_t earlier_thread, std::uint32_t thread,
                              bool may_be_stale) const {
+  if (time < grid_synced_at_) return true;
   const std::uint64_t block = block_at(time);
   if (block == running_->index) {
     const auto warp = static_cast<int>(thread / kWarpSize);

@@ -47,6 +47,9 @@ class ThreadOrder : public Observer {
   void warp_synced(const Warp& warp, LaneMask lanes) override;
   void fenced(const Op& op, const Step& step) override;
 
+  // Every block has reached grid.sync().
+  void grid_synced() { grid_synced_at_ = ++now_; }
+
   // For a thread of the running block. `place` identifies the memory.
   void acquire(std::uint32_t thread, const std::byte* place, bool needs_no_fence);
   void publish(std::uint32_t thread, const std::byte* place);
@@ -128,6 +131,7 @@ class ThreadOrder : public Observer {
                                  std::uint32_t thread, bool may_be_stale) const;
 
   Time now_ = 1;
+  Time grid_synced_at_ = 0;
   bool has_fences_ = false;
   std::deque<BlockState> blocks_;  // by Block::slot
   BlockState* running_ = nullptr;

@@ -31,6 +31,15 @@ enum class BufferKind : std::uint8_t {
   DynamicShared,
 };
 
+// What the program has said about where managed memory should live. Nothing acts on it.
+struct PlacementHints {
+  static constexpr int kNowhere = -2;  // cudaInvalidDeviceId
+
+  bool is_read_mostly = false;
+  int preferred = kNowhere;
+  int last_prefetch = kNowhere;
+};
+
 struct Buffer {
   // The `size` bytes from `offset`, with poison in any that have never been touched.
   std::byte* bytes(std::uint64_t offset, std::uint64_t length) {
@@ -63,8 +72,12 @@ struct Buffer {
   BufferKind kind = BufferKind::Device;
   bool freed = false;
   int device = 0;
-  Address context = 0;       // the handle of the one that an allocation belongs to
-  bool from_driver = false;  // cuMemAlloc made it, so findings speak of cuMemFree
+  Address context = 0;        // the handle of the one that an allocation belongs to
+  bool from_driver = false;   // cuMemAlloc made it, so findings speak of cuMemFree
+  unsigned flags = 0;         // as given to cudaHostAlloc
+  bool from_graph = false;    // it is for a graph's allocation node
+  bool awaits_graph = false;  // and that node has yet to run
+  PlacementHints placement;
   ByteSet touched_chunks;
   ByteSet defined;   // the bytes known to hold a value that the program put there
   std::string name;  // as in the PTX; allocations have none

@@ -64,12 +64,20 @@ Buffer& DeviceMemory::add(Address address, BufferKind kind, std::uint64_t size, 
   buffer = Buffer{.address = address, .size = size, .kind = kind, .device = device};
   buffer.defined = ByteSet(size);
   if (buffer.is_host_visible()) ++host_visible_;
+  if (kind == BufferKind::Managed) managed_buffers_.insert(address);
+  if (kind == BufferKind::ManagedVariable) managed_variables_.insert(address);
   return buffer;
 }
 
 Buffer* DeviceMemory::allocate(BufferKind kind, std::uint64_t size, int device) {
   if (size == 0 || size > limit_ - in_use_) return nullptr;
-  const Buffer wanted{.address = choose_address(kind, size), .size = size, .kind = kind};
+  return allocate_at(choose_address(kind, size), kind, size, device);
+}
+
+Buffer* DeviceMemory::allocate_at(Address address, BufferKind kind, std::uint64_t size,
+                                  int device) {
+  if (size > limit_ - in_use_) return nullptr;
+  const Buffer wanted{.address = address, .size = size, .kind = kind};
   const bool host_visible = wanted.is_host_visible();
   std::byte* data = is_mapped(wanted) ? map_at(host_visible ? wanted.address : 0, size)
                                       : static_cast<std::byte*>(std::calloc(size, 1));
@@ -101,6 +109,8 @@ Buffer* DeviceMemory::adopt(void* start, std::uint64_t size, int device) {
 
 void DeviceMemory::free(Buffer& buffer) {
   if (buffer.is_host_visible()) --host_visible_;
+  managed_buffers_.erase(buffer.address);
+  managed_variables_.erase(buffer.address);
   if (buffer.kind != BufferKind::Registered) {
     in_use_ -= buffer.size;
     if (is_mapped(buffer)) {
@@ -120,16 +130,21 @@ void DeviceMemory::free(Buffer& buffer) {
   freed_.push_back(buffer.address);
 }
 
+void DeviceMemory::forget_if_freed(Address address) {
+  const auto found = buffers_.find(address);
+  if (found != buffers_.end() && found->second.freed) buffers_.erase(found);
+}
+
 void DeviceMemory::forget_old_buffers() {
   while (freed_.size() > kFreedBuffersRemembered) {
-    buffers_.erase(freed_.front());
+    forget_if_freed(freed_.front());
     freed_.pop_front();
   }
 }
 
 void DeviceMemory::restart() {
   for (const Address address : freed_) {
-    buffers_.erase(address);
+    forget_if_freed(address);
   }
   freed_.clear();
   cursor_ = kBufferWindow.begin;

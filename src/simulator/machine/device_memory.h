@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "machine/buffer.h"
@@ -19,6 +20,9 @@ class DeviceMemory {
 
   // Null if there is no room. Under its poison, which is written later, the memory is zero.
   Buffer* allocate(BufferKind kind, std::uint64_t size, int device);
+
+  // The same at the address of a freed buffer, since a graph's allocations keep theirs.
+  Buffer* allocate_at(Address address, BufferKind kind, std::uint64_t size, int device);
 
   // Makes the host's own memory addressable. Null if it overlaps a buffer.
   Buffer* adopt(void* start, std::uint64_t size, int device);
@@ -40,12 +44,15 @@ class DeviceMemory {
   Buffer* nearest(Address address);
 
   std::vector<Buffer*> live_buffers();
+  [[nodiscard]] const std::set<Address>& managed_buffers() const { return managed_buffers_; }
+  [[nodiscard]] const std::set<Address>& managed_variables() const { return managed_variables_; }
   [[nodiscard]] std::uint64_t limit() const { return limit_; }
   [[nodiscard]] std::uint64_t bytes_in_use() const { return in_use_; }
   [[nodiscard]] bool has_host_visible_buffers() const { return host_visible_ > 0; }
 
  private:
   Address choose_address(BufferKind kind, std::uint64_t size);
+  void forget_if_freed(Address address);
   Buffer* last_at_or_before(Address address);
   Buffer& add(Address address, BufferKind kind, std::uint64_t size, int device);
 
@@ -55,6 +62,8 @@ class DeviceMemory {
   Address cursor_ = kBufferWindow.begin;
   std::uint64_t wide_gaps_given_ = 0;
   std::map<Address, Buffer> buffers_;
+  std::set<Address> managed_buffers_;
+  std::set<Address> managed_variables_;
   std::deque<Address> freed_;  // oldest first
 };
 

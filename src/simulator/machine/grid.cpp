@@ -58,7 +58,7 @@ void Grid::start_next_block() {
 }
 
 // Blocks run one at a time, in order. Only if those under way keep waiting do more start, up to the
-// number that the device could hold at once.
+// number that the device could hold at once. Those of a cooperative launch all start together.
 void Grid::run() {
   const std::uint64_t total = shape_.grid.volume();
   int rounds_without_an_end = 0;
@@ -68,6 +68,7 @@ void Grid::run() {
       wanted = std::min(2 * resident_.size(), device_.max_resident_blocks);
       rounds_without_an_end = 0;
     }
+    if (is_cooperative()) wanted = total;
     while (resident_.size() < wanted && next_block_ < total) {
       start_next_block();
     }

@@ -8,7 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "machine/device_heap.h"
 #include "machine/device_memory.h"
+#include "machine/device_runtime.h"
 #include "machine/observer.h"
 
 namespace cudalabs::sim {
@@ -24,6 +26,9 @@ struct DeviceTraits {
   int ordinal = 0;
   std::uint32_t sm_count = 1;
   std::size_t max_resident_blocks = 1;
+  DeviceHeap* heap = nullptr;        // with none, malloc fails
+  DeviceRuntime* runtime = nullptr;  // with none, CUDA's functions do nothing
+  Address grid_workspace = 0;        // holds the barrier of a cooperative launch
 };
 
 // Why a GPU would have ended the kernel.
@@ -58,6 +63,7 @@ class Grid {
   [[nodiscard]] const DeviceTraits& device() const { return device_; }
   [[nodiscard]] const std::byte* arguments() const { return arguments_; }
   [[nodiscard]] DeviceMemory& memory() const { return memory_; }
+  [[nodiscard]] bool is_cooperative() const { return device_.grid_workspace != 0; }
   FramePool& frames() { return frames_; }
   DeviceOutput& output() { return output_; }
   OpState& state_of(const Op& op) { return op_states_[op.index]; }
@@ -102,6 +108,8 @@ class Grid {
       observer->accessed(access);
     }
   }
+
+  bool has_asked_for_workspace = false;
 
  private:
   void start_next_block();

@@ -102,6 +102,14 @@ const Symbol* Image::find(const ptx::Module& module, const std::string& name) co
   return found == symbols_.end() ? nullptr : &found->second;
 }
 
+const Symbol* Image::kernel_at(Address address) const {
+  for (const auto& [name, symbol] : symbols_) {
+    if (symbol.address == address && symbol.function != nullptr && symbol.function->is_kernel)
+      return &symbol;
+  }
+  return nullptr;
+}
+
 const Program& Image::program(const Symbol& kernel) {
   std::unique_ptr<Program>& program = programs_[&kernel];
   if (!program) {

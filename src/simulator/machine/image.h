@@ -33,6 +33,9 @@ class Image {
   // What `name` means in `module`, or null.
   [[nodiscard]] const Symbol* find(const ptx::Module& module, const std::string& name) const;
 
+  // The kernel that device code names by this address, or null.
+  [[nodiscard]] const Symbol* kernel_at(Address address) const;
+
   // Decodes the kernel on first use.
   const Program& program(const Symbol& kernel);
 

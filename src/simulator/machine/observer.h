@@ -36,6 +36,8 @@ class Observer {
   virtual void warp_synced(const Warp& /*warp*/, LaneMask /*lanes*/) {}
   virtual void fenced(const Op& /*op*/, const Step& /*step*/) {}
 
+  virtual void trapped(const Op& /*op*/, const Step& /*step*/) {}
+
   virtual void async_step(AsyncStep /*what*/, std::uint32_t /*groups_left*/, const Step& /*step*/) {
   }
   // A thread has found that a phase of a barrier in shared memory is over.

@@ -79,6 +79,7 @@ struct Program {
   std::string name;  // demangled
   SourceLine defined_at;
   bool is_library_kernel = false;
+  bool calls_device_runtime = false;
   int target = 0;
   std::uint64_t max_threads = 0;
   std::vector<Slot> parameters;

@@ -29,6 +29,8 @@ class ProgramBuilder {
   void include(const Symbol& function);
   void include_pointer_targets();
 
+  void note_device_runtime_call() { program_.calls_device_runtime = true; }
+
  private:
   Address reserved_shared_ = 0;
   const Image& image_;

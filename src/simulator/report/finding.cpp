@@ -10,25 +10,29 @@ namespace cudalabs::sim {
 namespace {
 
 // In the order of the enumeration.
-constexpr std::array<std::string_view, 19> kKindNames = {"out-of-bounds",
-                                                         "shared-out-of-bounds",
-                                                         "misaligned",
-                                                         "uninitialized",
-                                                         "shared-race",
-                                                         "global-race",
-                                                         "barrier-divergence",
-                                                         "warp-mask",
-                                                         "host-pointer-on-device",
-                                                         "device-pointer-on-host",
-                                                         "use-after-free",
-                                                         "bad-free",
-                                                         "leak",
-                                                         "bad-copy",
-                                                         "bad-launch",
-                                                         "bad-argument",
-                                                         "missing-sync",
-                                                         "endless-loop",
-                                                         "unsupported"};
+constexpr auto kKindNames = std::to_array<std::string_view>({
+    "out-of-bounds",
+    "shared-out-of-bounds",
+    "misaligned",
+    "uninitialized",
+    "shared-race",
+    "global-race",
+    "barrier-divergence",
+    "warp-mask",
+    "host-pointer-on-device",
+    "device-pointer-on-host",
+    "use-after-free",
+    "bad-free",
+    "leak",
+    "bad-copy",
+    "bad-launch",
+    "bad-argument",
+    "missing-sync",
+    "endless-loop",
+    "heap-exhausted",
+    "bad-capture",
+    "unsupported",
+});
 
 std::string prefix(const SourceLine& where, std::string_view folder) {
   if (where.file.empty()) return "";

@@ -54,7 +54,10 @@ Json launch_json(const Launch& launch) {
                               {"dynamic_shared_bytes", launch.dynamic_shared_bytes},
                               {"device", launch.device},
                               {"stream", launch.stream},
-                              {"sequence", launch.sequence}});
+                              {"sequence", launch.sequence},
+                              {"graph_launch", launch.graph_launch},
+                              {"depth", launch.depth},
+                              {"cooperative", launch.is_cooperative}});
   set_counters(object, launch.counters);
   object.set("lines", array_of(launch.lines, line_json));
   return object;
@@ -67,6 +70,7 @@ Json copy_json(const Copy& copy) {
                        {"bytes", copy.bytes},
                        {"stream", copy.stream},
                        {"sequence", copy.sequence},
+                       {"graph_launch", copy.graph_launch},
                        {"asynchronous", copy.asynchronous},
                        {"pageable", copy.pageable}});
 }

@@ -14,7 +14,7 @@ class Locked {
   Runtime* operator->() const { return &Runtime::get(); }
 
  private:
-  std::lock_guard<std::recursive_mutex> lock_{Runtime::get().mutex};
+  std::lock_guard<RuntimeLock> lock_{Runtime::get().mutex};
 };
 
 }  // namespace
@@ -31,8 +31,9 @@ void check_for_leaks() { Locked()->check_for_leaks(); }
 
 std::size_t live_allocations() {
   const Locked runtime;
-  return std::ranges::count_if(runtime->memory.live_buffers(),
-                               [](const Buffer* buffer) { return is_allocation(*buffer); });
+  return std::ranges::count_if(runtime->memory.live_buffers(), [](const Buffer* buffer) {
+    return is_allocation(*buffer) && !buffer->awaits_graph;
+  });
 }
 
 std::size_t unfinished_work() { return Locked()->queue.unfinished_count(); }

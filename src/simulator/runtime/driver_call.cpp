@@ -24,6 +24,8 @@ CUresult driver_call(std::string_view name, DriverNeeds needs, const DriverBody&
   try {
     if (status == CUDA_SUCCESS && (!planned || name.starts_with("cuMemFree")))
       status = body(runtime);
+  } catch (const Refusal& refusal) {
+    status = refusal.status;
   } catch (const Unsupported& unsupported) {
     runtime.end_as_unsupported(unsupported);
   }

@@ -30,6 +30,11 @@ void HostGuard::protect(DeviceMemory& memory, const std::vector<Address>& buffer
   }
 }
 
+void HostGuard::release(Address buffer) {
+  if (const auto range = protected_.extract(buffer))
+    set_access(range.key(), range.mapped(), PROT_READ | PROT_WRITE);
+}
+
 void HostGuard::release_all() {
   for (const auto& [begin, size] : protected_) {
     set_access(begin, size, PROT_READ | PROT_WRITE);

@@ -18,6 +18,7 @@ class HostGuard {
 
   // `buffers` holds the addresses at which they start.
   void protect(DeviceMemory& memory, const std::vector<Address>& buffers);
+  void release(Address buffer);
   void release_all();
 
   // Lets the access that faulted go on, and says what it may be. A page is first opened for

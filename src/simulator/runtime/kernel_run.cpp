@@ -6,10 +6,12 @@
 #include "checks/barrier_check.h"
 #include "checks/counting.h"
 #include "checks/endless_loop_check.h"
+#include "checks/grid_barrier_check.h"
 #include "checks/race_check.h"
 #include "checks/touch_recorder.h"
 #include "checks/undefined_values.h"
 #include "checks/warp_mask_check.h"
+#include "runtime/child_launches.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -26,17 +28,23 @@ cudaError_t status_of(Fault fault) {
   return cudaErrorLaunchFailure;
 }
 
-DeviceTraits traits_for(const Runtime& runtime, const KernelLaunch& launch, int ordinal) {
+DeviceTraits traits_for(Runtime& runtime, const KernelLaunch& launch, int ordinal,
+                        DeviceRuntime& device_runtime) {
+  constexpr std::uint64_t kWorkspaceBytes = 8;
   const DeviceProfile& device = runtime.machine.devices[ordinal];
-  const int per_sm = blocks_per_sm(device, *launch.program, launch.shape.block.volume(),
-                                   launch.shape.dynamic_shared_bytes);
-  const auto sm_count = static_cast<std::uint32_t>(std::max(device.sm_count, 1));
-  return {ordinal, sm_count, std::size_t{sm_count} * std::max(per_sm, 1)};
+  return {.ordinal = ordinal,
+          .sm_count = static_cast<std::uint32_t>(std::max(device.sm_count, 1)),
+          .max_resident_blocks = max_resident_blocks(device, launch),
+          .heap = &runtime.devices[ordinal].heap,
+          .runtime = &device_runtime,
+          .grid_workspace = launch.is_cooperative
+                                ? allocate_internal(runtime, kWorkspaceBytes, ordinal).address
+                                : 0};
 }
 
 // A kernel of Thrust's or CUB's has no line of the user's, so the launch stands in for it.
 SourceLine or_launch_line(const SourceLine& line, const Work& work) {
-  return line.line != 0 ? line : work.queued_at.user_line();
+  return line.line != 0 ? line : work.line();
 }
 
 void publish(Runtime& runtime, LaunchFindings& findings, const Work& work) {
@@ -63,13 +71,30 @@ int blocks_per_sm(const DeviceProfile& device, const Program& program, std::uint
   return static_cast<int>(blocks);
 }
 
-void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
-  cudaError_t& sticky_error = runtime.devices[work.device].sticky_error;
-  if (sticky_error != cudaSuccess) return;
+std::size_t max_resident_blocks(const DeviceProfile& device, const KernelLaunch& launch) {
+  const int per_sm = blocks_per_sm(device, *launch.program, launch.shape.block.volume(),
+                                   launch.shape.dynamic_shared_bytes);
+  return static_cast<std::size_t>(std::max(device.sm_count, 1)) * std::max(per_sm, 1);
+}
 
-  Grid grid(*launch.program, launch.shape, launch.arguments, runtime.memory,
-            traits_for(runtime, launch, work.device));
+Buffer& allocate_internal(Runtime& runtime, std::uint64_t bytes, int device) {
+  Buffer* buffer =
+      runtime.memory.allocate(BufferKind::Internal, std::max<std::uint64_t>(bytes, 1), device);
+  if (buffer == nullptr)
+    runtime.end_as_unsupported(Unsupported("a launch with all its memory in use"));
+  buffer->touched_chunks = ByteSet();  // zeros, not poison
+  buffer->defined.insert(0, buffer->size);
+  return *buffer;
+}
+
+Children run_grid(Runtime& runtime, const KernelLaunch& launch, Work& work) {
+  cudaError_t& sticky_error = runtime.devices[work.device].sticky_error;
+  if (sticky_error != cudaSuccess) return {};
+
   LaunchFindings findings;
+  ChildLaunches children(runtime, work, findings);
+  Grid grid(*launch.program, launch.shape, launch.arguments, runtime.memory,
+            traits_for(runtime, launch, work.device, children));
   AddressCheck addresses(findings);
   BarrierCheck barriers(grid, findings);
   WarpMaskCheck masks(findings);
@@ -85,6 +110,9 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   }
   AsyncCopyCheck copies(order, findings);
   if (AsyncCopyCheck::is_needed_for(*launch.program)) grid.add_observer(copies);
+  GridBarrierCheck grid_barriers(grid, order, findings, work.queued_at);
+  grid.add_observer(grid_barriers);
+  if (launch.program->calls_device_runtime) grid.add_observer(children);
   if (work.wants_footprint) grid.add_observer(footprint);
   AccessTrace trace(grid);
   if (!runtime.settings.trace_path.empty()) grid.add_observer(trace);
@@ -110,13 +138,22 @@ void run_kernel(Runtime& runtime, const KernelLaunch& launch, Work& work) {
                 .printf_calls = grid.output().printf_calls,
                 .printing_threads = grid.output().printing_threads.size(),
                 .is_library_kernel = launch.program->is_library_kernel};
+  record.graph_launch = work.graph_launch;
+  record.depth = work.depth;
+  record.is_cooperative = launch.is_cooperative;
   counting.add_totals(record);
   runtime.journal.add(std::move(record));
   publish(runtime, findings, work);
   if (unsupported) runtime.end_as_unsupported(*unsupported);
+  Device& device = runtime.devices[work.device];
+  device.has_printed |= grid.output().printf_calls != 0;
+  if (device.heap.last_failure) device.heap.last_failure->is_in_running_kernel = false;
+  if (grid.is_cooperative())
+    runtime.memory.free(*runtime.memory.find(grid.device().grid_workspace));
   // An endless loop's output would bury the finding.
   if (grid.fault() != Fault::Timeout) work.output = std::move(grid.output());
   sticky_error = status_of(grid.fault());
+  return children.take();
 }
 
 }  // namespace cudalabs::sim

@@ -28,11 +28,18 @@ cudaError_t queue_library_work(Runtime& runtime, cudaStream_t handle, LibraryWor
   work.run = [&runtime, run = std::move(library_work.run)](Work& self) {
     if (runtime.devices[self.device].sticky_error != cudaSuccess) return;
     LibraryCall record{.function = self.name, .stream = self.stream, .sequence = self.sequence};
+    record.graph_launch = self.graph_launch;
     run(self, record);
     runtime.journal.add(std::move(record));
   };
-  const Frontier done = runtime.queue.add(*stream, std::move(work));
-  return library_work.host_waits ? runtime.wait_for(done) : cudaSuccess;
+  try {
+    if (library_work.host_waits && runtime.captures.takes_work_of(*stream))
+      runtime.captures.refuse_wait(*stream);
+    const Frontier done = runtime.submit(*stream, std::move(work));
+    return library_work.host_waits ? runtime.wait_for(done) : cudaSuccess;
+  } catch (const Refusal& refusal) {
+    return refusal.status;
+  }
 }
 
 }  // namespace cudalabs::sim

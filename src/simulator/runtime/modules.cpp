@@ -68,6 +68,12 @@ const Program* Modules::find_kernel(const void* host_address, int device) {
   return &image_of(*named->second.source, device).program(*symbol);
 }
 
+const Program* Modules::find_kernel_at(Address address, int device) {
+  const auto image = images_.find({device, nullptr});
+  const Symbol* symbol = image != images_.end() ? image->second->kernel_at(address) : nullptr;
+  return symbol != nullptr ? &image->second->program(*symbol) : nullptr;
+}
+
 Buffer* Modules::find_variable(const void* host_address, int device) {
   const auto named = names_.find(host_address);
   if (named == names_.end()) {  // a __managed__ variable is its own stand-in

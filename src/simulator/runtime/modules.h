@@ -39,6 +39,9 @@ class Modules {
   const Program* find_kernel(const void* host_address, int device);
   Buffer* find_variable(const void* host_address, int device);
 
+  // The same for the address by which relocatable device code names a kernel.
+  const Program* find_kernel_at(Address address, int device);
+
   // After a reset has freed the device's variables.
   void unload(int device);
 

@@ -29,6 +29,9 @@ HostThread& Runtime::thread() const {
 }
 
 void Runtime::reset_device(int ordinal) {
+  captures.clear();
+  graphs.drop_those_of(ordinal);  // their kernels are about to be unloaded
+  pools.drop_those_of(ordinal);
   for (Buffer* buffer : memory.live_buffers()) {
     // The host has been given the addresses of its __managed__ variables for good.
     if (buffer->device == ordinal && buffer->kind != BufferKind::ManagedVariable)
@@ -51,6 +54,7 @@ void Runtime::reset(const MachineProfile& new_machine) {
   devices.resize(machine.devices.size());
   journal.clear();
   events.clear();
+  graphs = {};
   driver = {};
   touches.reset();
   calls.clear();
@@ -103,12 +107,31 @@ Stream* Runtime::find_stream(cudaStream_t handle) {
   return own;
 }
 
+Stream& Runtime::stream(cudaStream_t handle) {
+  Stream* found = find_stream(handle);
+  require(found != nullptr, cudaErrorInvalidResourceHandle);
+  return *found;
+}
+
+Event& Runtime::event(cudaEvent_t handle) {
+  require(events.contains(handle), cudaErrorInvalidResourceHandle);
+  return events.at(handle);
+}
+
 cudaStream_t Runtime::handle_of(const Stream& stream) {
   return static_cast<cudaStream_t>(pointer_to(kFirstStreamHandle + stream.id));
 }
 
+Frontier Runtime::submit(Stream& stream, Work work) {
+  if (!captures.takes_work_of(stream)) return queue.append(stream, std::move(work));
+  captures.add(stream, std::move(work));
+  return {};
+}
+
 cudaError_t Runtime::wait_for(const Frontier& frontier, Ordering::Cause cause) {
+  captures.refuse_unsafe_call();
   queue.wait_for(frontier, cause);
+  pools.release_excess();
   return device().sticky_error;
 }
 
@@ -167,8 +190,14 @@ cudaError_t Runtime::run_call(std::string_view name, Needs needs, Body body, con
   if (const cudaError_t status = start_up(needs)) return status;
   if (needs == Needs::HealthyDevice && device().sticky_error != cudaSuccess)
     return device().sticky_error;
-  const cudaError_t status = body(*this, context);
-  return planned.value_or(status);
+  if (needs == Needs::HealthyDevice && WorkQueue::is_in_host_function())
+    return cudaErrorNotPermitted;
+  try {
+    const cudaError_t status = body(*this, context);
+    return planned.value_or(status);
+  } catch (const Refusal& refusal) {
+    return refusal.status;
+  }
 }
 
 cudaError_t Runtime::call(std::string_view name, Needs needs, Body body, const void* context) {

@@ -13,8 +13,13 @@
 #include "cudalabs/touch.h"
 #include "report/journal.h"
 #include "report/unsupported.h"
+#include "runtime/capture.h"
 #include "runtime/driver_state.h"
+#include "runtime/event.h"
+#include "runtime/graph.h"
+#include "runtime/memory_pools.h"
 #include "runtime/modules.h"
+#include "runtime/refusal.h"
 #include "runtime/settings.h"
 #include "runtime/work_queue.h"
 
@@ -24,13 +29,11 @@ struct Device {
   cudaError_t sticky_error = cudaSuccess;  // from a kernel's fault
   unsigned flags = 0;
   std::map<const Program*, std::size_t> dynamic_shared_limits;  // from cudaFuncSetAttribute
-  std::map<cudaLimit, std::size_t> limits;
-};
-
-struct Event {
-  bool keeps_time = true;
-  Frontier frontier;
-  std::shared_ptr<std::chrono::steady_clock::time_point> time;  // null until it is recorded
+  std::map<cudaLimit, std::size_t> limits;  // those that the program has set or read
+  DeviceHeap heap;
+  bool has_printed = false;
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
+  std::set<int> peers;  // from cudaDeviceEnablePeerAccess
 };
 
 // What the runtime keeps for each host thread.
@@ -43,6 +46,7 @@ struct HostThread {
   int device = 0;
   cudaError_t last_error = cudaSuccess;
   int own_stream = 0;  // cudaStreamPerThread, once it has been used
+  cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
   std::uint64_t generation = 0;
   // A stack with no destructor, since static destructors may still call the runtime.
   std::array<Address, 64> contexts{};
@@ -77,9 +81,15 @@ class Runtime {
 
   // Null for a handle that is not, or no longer, a stream.
   Stream* find_stream(cudaStream_t handle);
+  Stream& stream(cudaStream_t handle);  // throws Refusal instead
+  Event& event(cudaEvent_t handle);     // likewise
   static cudaStream_t handle_of(const Stream& stream);
 
-  // Waits, and returns the error of any kernel that has faulted.
+  // Queues the work, or adds it to the graph that the stream is being captured into. Returns what
+  // has finished once the work has. Throws Refusal if a capture forbids it.
+  Frontier submit(Stream& stream, Work work);
+
+  // Waits, and returns the error of any kernel that has faulted. A capture may forbid this too.
   cudaError_t wait_for(const Frontier& frontier, Ordering::Cause cause = Ordering::Cause::HostWait);
 
   // Reports a mistake in the current call's arguments, at the caller's line.
@@ -95,18 +105,21 @@ class Runtime {
   using Body = cudaError_t (*)(Runtime& runtime, const void* context);
   cudaError_t call(std::string_view name, Needs needs, Body body, const void* context);
 
-  std::recursive_mutex mutex;
+  RuntimeLock mutex;
   const Settings settings = Settings::from_environment();
   MachineProfile machine = settings.machine;
   Journal journal{settings.report_path};
   DeviceMemory memory{settings.memory_limit};
   Modules modules{memory};
-  WorkQueue queue{memory, journal};
+  WorkQueue queue{memory, journal, mutex};
+  Graphs graphs;
+  Captures captures{*this};
+  MemoryPools pools;
   std::vector<Device> devices{machine.devices.size()};
   std::map<cudaEvent_t, Event> events;
   std::uintptr_t events_created = 0;
   DriverState driver;
-  bool in_driver_call = false;
+  static inline thread_local bool in_driver_call = false;
 
   std::optional<std::vector<Touch>> touches;  // if the program has asked for them
   std::vector<std::string> calls;
@@ -143,6 +156,15 @@ cudaError_t stream_call(std::string_view name, cudaStream_t handle, const Functi
   return api_call(name, [&](Runtime& runtime) {
     Stream* stream = runtime.find_stream(handle);
     return stream != nullptr ? body(runtime, *stream) : cudaErrorInvalidResourceHandle;
+  });
+}
+
+// As api_call(), for a `body` that returns nothing, and fails only by throwing Refusal.
+template <typename Function>
+cudaError_t refusable_call(std::string_view name, const Function& body) {
+  return api_call(name, [&](Runtime& runtime) {
+    body(runtime);
+    return cudaSuccess;
   });
 }
 

@@ -4,6 +4,8 @@
 
 #include "checks/host_checks.h"
 #include "machine/instructions/numbers.h"
+#include "report/text.h"
+#include "runtime/node_details.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -50,7 +52,7 @@ RowBytes open_row(Runtime& runtime, Work& work, Address address, std::size_t byt
   Buffer* buffer = runtime.memory.nearest(address);
   if (buffer == nullptr) return {nullptr, 0, static_cast<std::byte*>(pointer_to(address))};
   if (auto finding = check_copy_end(runtime.memory, "copy", {"buffer", address, bytes, false})) {
-    finding->where = work.queued_at.user_line();
+    finding->where = work.line();
     runtime.journal.add(*finding);
     return {};
   }
@@ -105,68 +107,55 @@ Work new_work(std::string name, std::initializer_list<const Buffer*> buffers) {
   return work;
 }
 
-}  // namespace
+bool is_empty(Extent extent) {
+  return extent.width == 0 || extent.height == 0 || extent.depth == 0;
+}
 
-cudaError_t copy(Runtime& runtime, Rows to, Rows from, Extent extent, cudaMemcpyKind kind,
-                 Submission how) {
+void check_copy(Runtime& runtime, Rows to, Rows from, Extent extent, cudaMemcpyKind kind) {
   if (kind > cudaMemcpyDefault) {
     runtime.report(
         {.kind = Kind::BadCopy, .message = "the direction of this copy is not a cudaMemcpyKind"});
-    return cudaErrorInvalidMemcpyDirection;
+    throw Refusal{cudaErrorInvalidMemcpyDirection};
   }
-  Stream* stream = runtime.find_stream(how.stream);
-  if (stream == nullptr) return cudaErrorInvalidResourceHandle;
-  if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return cudaSuccess;
   // The driver goes by the pointers, so an end that is said to be the host's may be the device's.
   const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
   const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
-  if (!accept(runtime, "copy", "destination", to, extent, to_device) ||
-      !accept(runtime, "copy", "source", from, extent, from_device)) {
-    return extent.height > 1 && std::min(to.pitch, from.pitch) < extent.width
-               ? cudaErrorInvalidPitchValue
-               : cudaErrorInvalidValue;
-  }
-
-  const Buffer* target = runtime.memory.find(address_of(to.start));
-  const Buffer* source = runtime.memory.find(address_of(from.start));
-  const Direction direction = direction_between(target, source);
-  // Even cudaMemcpyAsync waits if it writes pageable memory, and even cudaMemcpy does not between
-  // devices.
-  const bool host_is_involved = target == nullptr || source == nullptr ||
-                                target->is_host_visible() || source->is_host_visible();
-  const bool waits =
-      how.is_async ? target == nullptr || direction == Direction::HostToHost : host_is_involved;
-
-  Work work = new_work("a copy", {target, source});
-  std::shared_ptr<std::vector<std::byte>> staged;
-  if (!waits && source == nullptr) {  // pageable memory is read before the call returns
-    const auto* first = static_cast<const std::byte*>(from.start);
-    runtime.copy_in_progress = &work.queued_at;
-    staged = std::make_shared<std::vector<std::byte>>(first, first + span(from, extent));
-    runtime.copy_in_progress = nullptr;
-    from.start = staged->data();
-  }
-  const bool pageable = target == nullptr || source == nullptr;
-  work.run = [&runtime, to, from, extent, direction, waits, pageable, staged](Work& self) {
-    if (runtime.devices[self.device].sticky_error != cudaSuccess) return;
-    copy_rows(runtime, self, to, from, extent);
-    runtime.journal.add(
-        Copy{direction, volume(extent), self.stream, self.sequence, !waits, pageable});
-  };
-  const Frontier done = runtime.queue.add(*stream, std::move(work));
-  if (!waits) return cudaSuccess;
-  if (how.is_async && pageable) return runtime.wait_for(done, Ordering::Cause::PageableCopy);
-  return runtime.wait_for(done);
+  if (is_empty(extent) || (accept(runtime, "copy", "destination", to, extent, to_device) &&
+                           accept(runtime, "copy", "source", from, extent, from_device)))
+    return;
+  const bool has_bad_pitch = extent.height > 1 && std::min(to.pitch, from.pitch) < extent.width;
+  throw Refusal{has_bad_pitch ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue};
 }
 
-cudaError_t fill(Runtime& runtime, Rows to, Filler filler, Extent extent, Submission how) {
-  Stream* stream = runtime.find_stream(how.stream);
-  if (stream == nullptr) return cudaErrorInvalidResourceHandle;
-  if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return cudaSuccess;
-  if (!accept(runtime, "memset", "destination", to, extent, true)) return cudaErrorInvalidValue;
+cudaPitchedPtr pitched(Rows rows, Extent extent) {
+  const std::size_t height = rows.pitch != 0 ? rows.slice_pitch / rows.pitch : 0;
+  return {const_cast<void*>(rows.start), rows.pitch, extent.width, std::max(height, extent.height)};
+}
 
+// `staged` keeps the source alive, if that is the simulator's own copy of it.
+Work checked_copy_work(Runtime& runtime, Rows to, Rows from, Extent extent, bool waits,
+                       const std::shared_ptr<std::vector<std::byte>>& staged = nullptr) {
   const Buffer* target = runtime.memory.find(address_of(to.start));
-  Work work = new_work("a memset", {target});
+  const Buffer* source = runtime.memory.find(address_of(from.start));
+  Copy record{.direction = direction_between(target, source),
+              .bytes = volume(extent),
+              .asynchronous = !waits,
+              .pageable = target == nullptr || source == nullptr};
+  Work work = new_work("a copy", {target, source});
+  work.run = [&runtime, to, from, extent, record, staged](Work& self) mutable {
+    if (runtime.devices[self.device].sticky_error != cudaSuccess || is_empty(extent)) return;
+    copy_rows(runtime, self, to, from, extent);
+    record.stream = self.stream;
+    record.sequence = self.sequence;
+    record.graph_launch = self.graph_launch;
+    runtime.journal.add(record);
+  };
+  return work;
+}
+
+Work checked_fill_work(Runtime& runtime, Rows to, Filler filler, Extent extent) {
+  require(accept(runtime, "memset", "destination", to, extent, true));
+  Work work = new_work("a memset", {runtime.memory.find(address_of(to.start))});
   work.run = [&runtime, to, filler, extent](Work& self) {
     for (std::size_t row = 0; row < extent.height * extent.depth; ++row) {
       const RowBytes bytes =
@@ -176,8 +165,111 @@ cudaError_t fill(Runtime& runtime, Rows to, Filler filler, Extent extent, Submis
       bytes.buffer->defined.insert(bytes.offset, extent.width);
     }
   };
-  const bool waits = !how.is_async && target->is_host_visible();
-  const Frontier done = runtime.queue.add(*stream, std::move(work));
+  NodeDetails& details = add_details(work, cudaGraphNodeTypeMemset);
+  details.memset.dst = const_cast<void*>(to.start);
+  details.memset.pitch = to.pitch;
+  details.memset.value = filler.value;
+  details.memset.elementSize = filler.bytes;
+  details.memset.width = extent.width / filler.bytes;
+  details.memset.height = extent.height * extent.depth;
+  return work;
+}
+
+}  // namespace
+
+Rows rows_of(const cudaPitchedPtr& memory, cudaPos from) {
+  const std::size_t slice = memory.pitch * memory.ysize;
+  return {pointer_to(address_of(memory.ptr) + from.z * slice + from.y * memory.pitch + from.x),
+          memory.pitch, slice};
+}
+
+Extent extent_of(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
+
+cudaMemcpy3DParms linear_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+  return {.srcPtr = {const_cast<void*>(from), bytes, bytes, 1},
+          .dstPtr = {to, bytes, bytes, 1},
+          .extent = {bytes, 1, 1},
+          .kind = kind};
+}
+
+const Buffer& variable_named(Runtime& runtime, const void* symbol) {
+  const Buffer* variable = runtime.modules.find_variable(symbol, runtime.thread().device);
+  if (variable != nullptr) return *variable;
+  runtime.report({.kind = Kind::BadCopy,
+                  .message = text(runtime.queue.call_name(),
+                                  " is given something that is not a __device__ or __constant__ "
+                                  "variable"),
+                  .notes = {{{}, "Pass the variable itself, with no & and no quotes."}}});
+  throw Refusal{cudaErrorInvalidSymbol};
+}
+
+Work copy_work(Runtime& runtime, const cudaMemcpy3DParms& parameters) {
+  if (parameters.srcArray != nullptr || parameters.dstArray != nullptr)
+    throw Unsupported("a graph's copy to or from a CUDA array");
+  const Rows to = rows_of(parameters.dstPtr, parameters.dstPos);
+  const Rows from = rows_of(parameters.srcPtr, parameters.srcPos);
+  const Extent extent = extent_of(parameters.extent);
+  check_copy(runtime, to, from, extent, parameters.kind);
+  Work work = checked_copy_work(runtime, to, from, extent, false);
+  add_details(work, cudaGraphNodeTypeMemcpy).copy = parameters;
+  return work;
+}
+
+Work fill_work(Runtime& runtime, const cudaMemsetParams& parameters) {
+  const std::size_t size = parameters.elementSize;
+  require(size == 1 || size == 2 || size == 4);
+  require(parameters.width != 0 && parameters.width <= SIZE_MAX / size && parameters.height != 0);
+  return checked_fill_work(runtime, {parameters.dst, parameters.pitch}, {parameters.value, size},
+                           {parameters.width * size, parameters.height});
+}
+
+cudaError_t copy(Runtime& runtime, Rows to, Rows from, Extent extent, cudaMemcpyKind kind,
+                 Submission how) {
+  Stream& stream = runtime.stream(how.stream);
+  check_copy(runtime, to, from, extent, kind);
+  if (is_empty(extent)) return cudaSuccess;
+  if (runtime.captures.takes_work_of(stream)) {  // even pageable memory is read at each launch
+    runtime.submit(stream,
+                   copy_work(runtime, {.srcPtr = pitched(from, extent),
+                                       .dstPtr = pitched(to, extent),
+                                       .extent = {extent.width, extent.height, extent.depth},
+                                       .kind = kind}));
+    return cudaSuccess;
+  }
+
+  const Buffer* target = runtime.memory.find(address_of(to.start));
+  const Buffer* source = runtime.memory.find(address_of(from.start));
+  // Even cudaMemcpyAsync waits if it writes pageable memory, and even cudaMemcpy does not between
+  // devices.
+  const bool pageable = target == nullptr || source == nullptr;
+  const bool host_is_involved = pageable || target->is_host_visible() || source->is_host_visible();
+  const bool stays_on_host = direction_between(target, source) == Direction::HostToHost;
+  const bool waits = how.is_async ? target == nullptr || stays_on_host : host_is_involved;
+
+  std::shared_ptr<std::vector<std::byte>> staged;
+  if (!waits && source == nullptr) {  // pageable memory is read before the call returns
+    const auto* first = static_cast<const std::byte*>(from.start);
+    const CallStack stack = CallStack::capture();
+    runtime.copy_in_progress = &stack;
+    staged = std::make_shared<std::vector<std::byte>>(first, first + span(from, extent));
+    runtime.copy_in_progress = nullptr;
+    from.start = staged->data();
+  }
+  const Frontier done =
+      runtime.submit(stream, checked_copy_work(runtime, to, from, extent, waits, staged));
+  if (!waits) return cudaSuccess;
+  const bool is_surprise = how.is_async && pageable;
+  runtime.queue.wait_for(done,
+                         is_surprise ? Ordering::Cause::PageableCopy : Ordering::Cause::HostWait);
+  return runtime.device().sticky_error;
+}
+
+cudaError_t fill(Runtime& runtime, Rows to, Filler filler, Extent extent, Submission how) {
+  Stream& stream = runtime.stream(how.stream);
+  if (is_empty(extent)) return cudaSuccess;
+  Work work = checked_fill_work(runtime, to, filler, extent);
+  const bool waits = !how.is_async && !work.host_visible_buffers.empty();
+  const Frontier done = runtime.submit(stream, std::move(work));
   return waits ? runtime.wait_for(done) : cudaSuccess;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string_view>
 
@@ -26,6 +27,10 @@ class WaitLog {
   void add(QueuePlace first, const Frontier& awaited, const Frontier& known, Ordering::Cause cause,
            const HostCall& call);
 
+  // Nodes of one launch of a graph share its stream, but only their dependencies order them.
+  void add_graph_node(std::uint64_t sequence, std::uint64_t graph_launch,
+                      std::vector<std::uint64_t> dependencies);
+
   // See order_between() in cudalabs/simulator.h.
   [[nodiscard]] std::optional<Ordering> between(QueuePlace one, QueuePlace other) const;
 
@@ -37,8 +42,16 @@ class WaitLog {
     HostCall call;
   };
 
+  struct GraphNode {
+    std::uint64_t launch;
+    std::vector<std::uint64_t> dependencies;
+  };
+
+  [[nodiscard]] bool are_on_separate_branches(std::uint64_t earlier, std::uint64_t later) const;
+
   std::deque<Wait> waits_;
-  std::uint64_t first_unlogged_ = UINT64_MAX;  // the sequence from which waits were not kept
+  std::map<std::uint64_t, GraphNode> graph_nodes_;  // by sequence
+  std::uint64_t first_unlogged_ = UINT64_MAX;       // the sequence from which waits were not kept
 };
 
 }  // namespace cudalabs::sim

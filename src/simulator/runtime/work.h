@@ -1,59 +1,58 @@
-// A launch, copy or marker in a stream, and the order between such things.
+// A launch, copy, host function or marker, in a stream or in a graph.
 #pragma once
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "checks/footprint.h"
 #include "machine/grid.h"
 #include "report/call_stack.h"
+#include "runtime/frontier.h"
 
 namespace cudalabs::sim {
 
-// For each stream, the last of its work that is certain to have finished by some moment.
-class Frontier {
- public:
-  [[nodiscard]] bool includes(int stream, std::uint64_t sequence) const {
-    return sequence <= last_of(stream);
-  }
+struct NodeDetails;
 
-  [[nodiscard]] int stream_count() const { return static_cast<int>(last_.size()); }
-  [[nodiscard]] std::uint64_t last_of(int stream) const {
-    return stream < stream_count() ? last_[stream] : 0;
-  }
+// The start or the end of a buffer's life, in the order of a stream.
+struct LifetimeChange {
+  enum class Kind : std::uint8_t { None, Allocation, Free };
 
-  void include(int stream, std::uint64_t sequence) {
-    if (static_cast<std::size_t>(stream) >= last_.size()) last_.resize(stream + 1);
-    last_[stream] = std::max(last_[stream], sequence);
-  }
-
-  void include(const Frontier& other) {
-    for (std::size_t stream = 0; stream < other.last_.size(); ++stream) {
-      include(static_cast<int>(stream), other.last_[stream]);
-    }
-  }
-
- private:
-  std::vector<std::uint64_t> last_;
+  Kind kind = Kind::None;
+  Address address = 0;
+  std::uint64_t bytes = 0;
 };
 
+// A graph runs a copy of its work at each launch, so `run` must own all that it needs.
 struct Work {
   [[nodiscard]] bool is_within(const Frontier& frontier) const {
-    return frontier.includes(stream, sequence);
+    return frontier.includes(track, sequence);
+  }
+  // Whether it keeps the device busy, as launches, copies and memsets do.
+  [[nodiscard]] bool takes_time() const { return !name.empty(); }
+  [[nodiscard]] SourceLine line() const {
+    return line_in_parent.line != 0 ? line_in_parent : queued_at.user_line();
   }
 
-  std::string name;  // "kernel add" or "cudaMemcpyAsync"; empty for a marker such as an event
+  std::string name;  // "kernel add" or "a copy"; empty unless it takes time
   CallStack queued_at;
-  std::function<void(Work&)> run;
+  std::function<void(Work&)> run;             // may be null
   std::vector<Address> host_visible_buffers;  // those that it might touch
+  LifetimeChange lifetime;
+  bool is_host_function = false;               // `run` is the program's own code
+  std::shared_ptr<const NodeDetails> details;  // what a graph tells about it; may be null
 
-  // Set by the queue.
+  // Set by whatever queues it.
   int stream = 0;
+  int track = 0;
   int device = 0;
   std::uint64_t sequence = 0;
-  Frontier done;  // what has finished once this has
+  std::uint64_t graph_launch = 0;  // as in Launch
+  int depth = 0;                   // as in Launch
+  SourceLine line_in_parent;       // if a kernel queued it
+  Frontier done;                   // what has finished once this has
   bool wants_footprint = false;
 
   // Set by `run`.

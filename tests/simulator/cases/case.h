@@ -61,6 +61,20 @@ class Array {
   int size_;
 };
 
+template <typename T>
+T* pinned(int size) {
+  T* memory = nullptr;
+  cudaMallocHost(&memory, size * sizeof(T));
+  return memory;
+}
+
+struct Stream {
+  explicit Stream(unsigned flags = cudaStreamDefault) { cudaStreamCreateWithFlags(&handle, flags); }
+  ~Stream() { cudaStreamDestroy(handle); }
+  operator cudaStream_t() const { return handle; }
+  cudaStream_t handle = nullptr;
+};
+
 inline std::vector<int> counting_to(int size) {
   std::vector<int> values(size);
   for (int i = 0; i < size; ++i) {

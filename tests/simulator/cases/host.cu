@@ -1,26 +1,20 @@
 // Mistakes in host code, and the order between the host and its streams.
+#include <atomic>
 #include <memory>
+#include <thread>
 
 #include "case.h"
 
 __global__ void fill(int* out, int value) { out[global_index()] = value; }
 __global__ void add(const int* in, int* out) { atomicAdd(out, in[global_index()]); }
 __global__ void fill_every_other(int* out, int first) { out[2 * global_index() + first] = first; }
-__global__ void greet() { printf("hello\n"); }
-
-template <typename T>
-T* pinned(int size) {
-  T* memory = nullptr;
-  cudaMallocHost(&memory, size * sizeof(T));
-  return memory;
+__global__ void dawdle(long long* out) {
+  for (int i = 0; i < 200; ++i) {
+    __nanosleep(500000);
+  }
+  *out = 1;
 }
-
-struct Stream {
-  explicit Stream(unsigned flags = cudaStreamDefault) { cudaStreamCreateWithFlags(&handle, flags); }
-  ~Stream() { cudaStreamDestroy(handle); }
-  operator cudaStream_t() const { return handle; }
-  cudaStream_t handle = nullptr;
-};
+__global__ void greet() { printf("hello\n"); }
 
 CASE(no_blocks, "bad-launch", "no blocks") {
   fill<<<100 / 256, 256>>>(nullptr, 0);  // <- no_blocks
@@ -225,4 +219,100 @@ CORRECT(pageable_upload_is_read_at_once) {
 
 CASE(output_nobody_waits_for, "missing-sync", "what it prints is lost") {
   greet<<<1, 1>>>();  // <- output_nobody_waits_for
+}
+
+CORRECT(polling_sees_not_ready_first) {
+  Array<long long> out(1);
+  cudaEvent_t done = nullptr;
+  cudaEventCreate(&done);
+  dawdle<<<1, 1>>>(out);
+  cudaEventRecord(done);
+  size_t free_bytes = 0, total_bytes = 0;
+  cudaMemGetInfo(&free_bytes, &total_bytes);  // makes the simulator run the kernel
+  REQUIRE(cudaEventQuery(done) == cudaErrorNotReady);
+  while (cudaEventQuery(done) == cudaErrorNotReady) {
+  }
+  REQUIRE(cudaStreamQuery(nullptr) == cudaSuccess);
+  cudaEventDestroy(done);
+}
+
+CASE(freed_in_another_stream, "missing-sync", "values, which is freed in stream 2") {
+  const Stream working, freeing;
+  int* values = nullptr;
+  cudaMallocAsync(&values, 128, working);
+  cudaStreamSynchronize(working);
+  fill<<<1, 32, 0, working>>>(values, 1);  // <- freed_in_another_stream
+  cudaFreeAsync(values, freeing);          // <- freed_in_another_stream
+  cudaStreamSynchronize(freeing);
+}
+
+CASE(freed_before_it_is_allocated, "missing-sync", "which is allocated in stream 1") {
+  const Stream allocating, freeing;
+  int* values = nullptr;
+  cudaMallocAsync(&values, 128, allocating);  // <- freed_before_it_is_allocated
+  cudaFreeAsync(values, freeing);             // <- freed_before_it_is_allocated
+  cudaDeviceSynchronize();
+}
+
+struct Link {
+  int* next;
+};
+__global__ void fill_next(const Link* link) { *link->next = 1; }
+
+CASE(one_of_many_managed_buffers, "missing-sync", "kernel fill_next") {
+  int* buffers[100] = {};
+  for (int*& buffer : buffers) {
+    cudaMallocManaged(&buffer, sizeof(Link));
+  }
+  Link* link = reinterpret_cast<Link*>(buffers[0]);
+  link->next = buffers[70];
+  fill_next<<<1, 1>>>(link);
+  std::printf("%d\n", *buffers[70]);  // <- one_of_many_managed_buffers
+}
+
+CASE(race_among_many_streams, "missing-sync", "nothing orders the two") {
+  Array<int> values(32), other(32);
+  const Stream early, late;
+  fill<<<1, 32, 0, early>>>(values, 1);  // <- race_among_many_streams
+  for (int i = 0; i < 400; ++i) {
+    const Stream brief;
+    fill<<<1, 32, 0, brief>>>(other, i);
+    cudaStreamSynchronize(brief);
+  }
+  fill<<<1, 32, 0, late>>>(values, 2);  // <- race_among_many_streams
+}
+
+// The first function holds up the second, and the host then makes no further call.
+CORRECT(host_functions_go_on_without_the_host) {
+  static std::atomic<int> stage = 0;
+  static int* host = pinned<int>(32);
+  const Stream stream;
+  fill<<<1, 32, 0, stream>>>(host, 0);
+  cudaLaunchHostFunc(
+      stream,
+      [](void*) {
+        while (stage == 0)
+          std::this_thread::yield();
+      },
+      nullptr);
+  fill<<<1, 32, 0, stream>>>(host, 2);
+  cudaLaunchHostFunc(
+      stream, [](void*) { stage = host[31]; }, nullptr);
+  stage = 1;
+  while (stage == 1) {
+    std::this_thread::yield();
+  }
+  REQUIRE(stage == 2);
+  cudaFreeHost(host);
+}
+
+__global__ void keep_block(int** kept) {
+  *kept = static_cast<int*>(malloc(16 << 20));  // <- null_from_an_earlier_kernel
+}
+__global__ void use_block(int** kept) { **kept = 1; }  // <- null_from_an_earlier_kernel
+
+CASE(null_from_an_earlier_kernel, "heap-exhausted", "cudaLimitMallocHeapSize") {
+  Array<int*> kept(1);
+  keep_block<<<1, 1>>>(kept);
+  use_block<<<1, 1>>>(kept);
 }

@@ -1,5 +1,4 @@
 // What the simulator lacks must be named, with its line, and must not stop the rest of a file.
-#include <cooperative_groups.h>
 
 #include "case.h"
 
@@ -22,10 +21,6 @@ CASE(texture_on_the_host, "unsupported", "textures (cudaCreateTextureObject)") {
   cudaCreateTextureObject(nullptr, nullptr, nullptr, nullptr);  // <- texture_on_the_host
 }
 
-CASE(graph, "unsupported", "graphs (cudaGraphCreate)") {
-  cudaGraphCreate(nullptr, 0);  // <- graph
+CASE(memory_of_another_process, "unsupported", "runtime API (cudaIpcCloseMemHandle)") {
+  cudaIpcCloseMemHandle(nullptr);  // <- memory_of_another_process
 }
-
-__global__ void sync_grid() { cooperative_groups::this_grid().sync(); }  // <- grid_group
-
-CASE(grid_group, "unsupported", "cooperative groups that span a grid") { sync_grid<<<2, 32>>>(); }

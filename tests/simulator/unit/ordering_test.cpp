@@ -137,6 +137,29 @@ TEST_F(Order, ADownloadToPageableMemoryHoldsUpTheHost) {
   EXPECT_FALSE(copy_of(2).pageable);
 }
 
+TEST_F(Order, InAGraphFollowsItsEdges) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  download(1, first);
+  cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
+  download(2, first);
+  wait(second, first);
+  download(3, first);
+  download(4, second);
+  wait(first, second);
+  download(5, first);
+  cudaStreamEndCapture(first, &graph);
+  cudaGraphInstantiate(&executable, graph, 0);
+  cudaGraphLaunch(executable, first);
+  download(6, first);
+  EXPECT_FALSE(order(3, 4));
+  EXPECT_TRUE(order(1, 4));
+  EXPECT_TRUE(order(2, 5));
+  EXPECT_TRUE(order(4, 6));
+  EXPECT_EQ(copy_of(4).graph_launch, 1U);
+  EXPECT_EQ(copy_of(6).graph_launch, 0U);
+}
+
 TEST_F(Order, IsNotGuessedOnceTheLogIsFull) {
   for (int i = 0; i <= 10'000; ++i) {
     wait(second, first);

@@ -80,6 +80,12 @@ struct Launch {
   Spread global_writes{};  ///< Atomics too.
   Spread shared_accesses{};
   Spread shared_writes{};  ///< The stores and atomics among `shared_accesses`.
+  /// Which call of `cudaGraphLaunch` ran it, counting from 1; 0 for a plain launch.
+  std::uint64_t graph_launch = 0;
+  /// 0 if the host launched it, 1 for that kernel's children, and so on. A child has the `stream`,
+  /// `sequence` and `graph_launch` of its parent.
+  int depth = 0;
+  bool is_cooperative = false;
 };
 
 /// Which way a copy went, judged by its pointers.
@@ -90,9 +96,10 @@ struct Copy {
   Direction direction = Direction::HostToHost;
   std::size_t bytes = 0;
   int stream = 0;
-  std::uint64_t sequence = 0;  ///< See Launch::sequence.
-  bool asynchronous = false;   ///< The call returned without waiting for the copy.
-  bool pageable = false;       ///< One end is the host's ordinary memory, which is not pinned.
+  std::uint64_t sequence = 0;      ///< See Launch::sequence.
+  bool asynchronous = false;       ///< The call returned without waiting for the copy.
+  bool pageable = false;           ///< One end is the host's ordinary memory, which is not pinned.
+  std::uint64_t graph_launch = 0;  ///< See Launch::graph_launch.
 };
 
 /// Work of cuBLAS, cuSPARSE, cuFFT or cuRAND that has run. It is not among the launches.
@@ -102,6 +109,7 @@ struct LibraryCall {
   std::uint64_t sequence = 0;    ///< See Launch::sequence.
   std::uint64_t bytes_read = 0;  ///< Of its operands in device memory, each element once.
   std::uint64_t bytes_written = 0;
+  std::uint64_t graph_launch = 0;  ///< See Launch::graph_launch.
 };
 
 }  // namespace cudalabs::sim

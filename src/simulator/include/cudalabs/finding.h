@@ -38,6 +38,8 @@ enum class Kind : std::uint8_t {
   BadArgument,
   MissingSync,
   EndlessLoop,
+  HeapExhausted,
+  BadCapture,
   Unsupported,  ///< The simulator's limit, not the user's mistake.
 };
 

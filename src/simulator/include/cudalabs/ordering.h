@@ -19,7 +19,7 @@ struct QueuePlace {
 struct Ordering {
   /// The rules of CUDA that give an order.
   enum class Cause : std::uint8_t {
-    SameStream,     ///< A stream runs its work in order.
+    SameStream,     ///< A stream runs its work in order, and a graph follows its edges.
     DefaultStream,  ///< The default stream takes turns with all but the non-blocking streams.
     EventWait,      ///< The later one's stream waits for an event that follows the earlier one.
     HostWait,       ///< The host waited for the earlier one before it queued the later one.

@@ -40,7 +40,7 @@ std::vector<Slot> take_parameters(Decoder& decoder, std::size_t& next) {
 
 [[noreturn]] void refuse_call(const std::string& callee) {
   if (callee.find("cuda") != std::string::npos) {
-    throw Unsupported(text("dynamic parallelism (a kernel calls ", function_name(callee), ")"));
+    throw Unsupported(text("this part of the device runtime (", function_name(callee), ")"));
   }
   throw Unsupported(text("a call to ", function_name(callee), ", which no file defines"));
 }
@@ -63,6 +63,7 @@ void decode_call(Decoder& decoder) {
   } else {
     site.callee = builder.include_function(callee.name);
     if (site.callee == 0 && !decode_system_call(callee.name, site, op)) refuse_call(callee.name);
+    if (op.run == call_device_runtime) builder.program().note_device_runtime_call();
   }
   op.target = static_cast<std::uint32_t>(builder.routine().calls.size());
   builder.routine().calls.push_back(std::move(site));
@@ -75,7 +76,10 @@ void decode_return(Decoder& decoder) {
 
 void decode_exit(Decoder& decoder) { decoder.op.flow = Flow::Exit; }
 
-void trap(const Op& /*op*/, Step& step) { step.grid->stop(Fault::Trap); }
+void trap(const Op& op, Step& step) {
+  step.grid->announce(&Observer::trapped, op, step);
+  step.grid->stop(Fault::Trap);
+}
 
 void decode_trap(Decoder& decoder) {
   decoder.op.flow = Flow::Exit;

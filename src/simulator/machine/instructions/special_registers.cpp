@@ -60,9 +60,11 @@ void clock(const Op& op, Step& step) {
   step.warp->note_poll(false);
 }
 
-// A cooperative launch passes the address of its grid barrier in these.
-void grid_barrier_address(const Op& op, Step& step) {
-  throw Unsupported("cooperative groups that span a grid", step.frame->user_site(op).line);
+// A cooperative launch passes the address of its workspace in two registers, a half in each.
+template <int Shift>
+void grid_workspace(const Op& op, Step& step) {
+  step.grid->has_asked_for_workspace = true;
+  step.fill(op.out[0], static_cast<std::uint32_t>(step.grid->device().grid_workspace >> Shift));
 }
 
 template <LaneMask (*OfLane)(int)>
@@ -104,8 +106,8 @@ constexpr auto kRegisters = std::to_array<SpecialRegister>({
     {"%clock64", clock},
     {"%globaltimer", clock},
     {"%globaltimer_lo", clock},
-    {"%envreg1", grid_barrier_address},
-    {"%envreg2", grid_barrier_address},
+    {"%envreg1", grid_workspace<32>},
+    {"%envreg2", grid_workspace<0>},
 });
 
 }  // namespace

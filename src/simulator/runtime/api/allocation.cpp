@@ -1,35 +1,18 @@
 // Allocating, freeing and asking about memory.
-#include <cstdio>
-
-#include "checks/host_checks.h"
-#include "runtime/runtime.h"
+#include "runtime/allocations.h"
 
 using namespace cudalabs::sim;
 
 namespace {
 
-std::size_t free_device_bytes(Runtime& runtime) {
-  const std::size_t total = runtime.profile().global_memory_bytes;
-  return total - std::min<std::size_t>(total, runtime.memory.bytes_in_use());
-}
-
-cudaError_t allocate(Runtime& runtime, void** result, size_t bytes, BufferKind kind) {
+cudaError_t allocate(Runtime& runtime, void** result, size_t bytes, BufferKind kind,
+                     unsigned flags = 0) {
   if (result == nullptr) return cudaErrorInvalidValue;
+  runtime.captures.refuse_unsafe_call();
   if (bytes == 0) return give(result, nullptr);
-  if (bytes > free_device_bytes(runtime)) return cudaErrorMemoryAllocation;
-  Buffer* buffer = runtime.memory.allocate(kind, bytes, runtime.thread().device);
-  if (buffer == nullptr) {
-    std::fprintf(
-        stderr,
-        "note: a GPU has room for these %zu bytes, but the simulator's limit is %ju MiB in all. "
-        "CUDALABS_MEMORY_LIMIT_MIB changes it.\n",
-        bytes, std::uintmax_t{runtime.memory.limit() >> 20});
-    return cudaErrorMemoryAllocation;
-  }
-  buffer->allocated_at = CallStack::capture();
-  buffer->context = runtime.thread().context();
-  buffer->from_driver = runtime.in_driver_call;
-  return give(result, pointer_to(buffer->address));
+  Buffer& buffer = allocate_buffer(runtime, bytes, kind);
+  buffer.flags = flags;
+  return give(result, pointer_to(buffer.address));
 }
 
 cudaError_t allocate_rows(Runtime& runtime, void** result, size_t* pitch, size_t width,
@@ -38,19 +21,6 @@ cudaError_t allocate_rows(Runtime& runtime, void** result, size_t* pitch, size_t
   *pitch = round_up(width, runtime.profile().texture_alignment);
   if (*pitch != 0 && rows > SIZE_MAX / *pitch) return cudaErrorMemoryAllocation;
   return allocate(runtime, result, *pitch * rows, BufferKind::Device);
-}
-
-cudaError_t release(Runtime& runtime, void* pointer, FreeCall call, const CallStack& stack) {
-  if (auto finding = check_free(runtime.memory, address_of(pointer), call)) {
-    finding->where = stack.user_line();
-    runtime.journal.add(*finding);
-    return cudaErrorInvalidValue;
-  }
-  Buffer& buffer = *runtime.memory.find(address_of(pointer));
-  buffer.freed_at = stack;
-  runtime.memory.free(buffer);
-  runtime.memory.forget_old_buffers();
-  return cudaSuccess;
 }
 
 // Freeing waits for the device, so that queued work never loses its memory.
@@ -67,18 +37,8 @@ cudaError_t wait_for_users_of(Runtime& runtime, const void* pointer) {
 cudaError_t wait_and_release(Runtime& runtime, void* pointer, FreeCall call) {
   if (pointer == nullptr) return cudaSuccess;
   if (const cudaError_t status = wait_for_users_of(runtime, pointer)) return status;
-  return release(runtime, pointer, call, CallStack::capture());
-}
-
-// Where managed memory lives is not modelled, so advice about it only has to name some.
-cudaError_t accept_advice(std::string_view name, const void* pointer, size_t bytes) {
-  return api_call(name, [&](Runtime& runtime) {
-    const Buffer* buffer = runtime.memory.find(address_of(pointer));
-    const bool is_managed =
-        buffer != nullptr && buffer->is_host_visible() && !buffer->is_host_memory();
-    return is_managed && buffer->contains(address_of(pointer), bytes) ? cudaSuccess
-                                                                      : cudaErrorInvalidValue;
-  });
+  note_free_call(runtime, address_of(pointer));
+  return free_buffer(runtime, address_of(pointer), call, CallStack::capture());
 }
 
 }  // namespace
@@ -91,14 +51,9 @@ cudaError_t cudaMalloc(void** result, size_t bytes) {
   });
 }
 
-cudaError_t cudaMallocAsync(void** result, size_t bytes, cudaStream_t /*stream*/) {
+cudaError_t cudaMallocManaged(void** result, size_t bytes, unsigned flags) {
   return api_call(__func__, [&](Runtime& runtime) {
-    return allocate(runtime, result, bytes, BufferKind::Device);
-  });
-}
-
-cudaError_t cudaMallocManaged(void** result, size_t bytes, unsigned /*flags*/) {
-  return api_call(__func__, [&](Runtime& runtime) {
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
     return allocate(runtime, result, bytes, BufferKind::Managed);
   });
 }
@@ -109,9 +64,11 @@ cudaError_t cudaMallocHost(void** result, size_t bytes) {
   });
 }
 
-cudaError_t cudaHostAlloc(void** result, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaHostAlloc(void** result, size_t bytes, unsigned flags) {
   return api_call(__func__, [&](Runtime& runtime) {
-    return allocate(runtime, result, bytes, BufferKind::Pinned);
+    require((flags & ~(cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined)) ==
+            0);
+    return allocate(runtime, result, bytes, BufferKind::Pinned, flags);
   });
 }
 
@@ -143,24 +100,11 @@ cudaError_t cudaFreeHost(void* pointer) {
   });
 }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
-  return stream_call(__func__, handle, [&](Runtime& runtime, Stream& stream) {
-    if (pointer == nullptr) return cudaSuccess;
-    if (const auto finding = check_free(runtime.memory, address_of(pointer), FreeCall::Device)) {
-      runtime.report(*finding);
-      return cudaErrorInvalidValue;
-    }
-    runtime.queue.add(stream,
-                      {.queued_at = CallStack::capture(), .run = [&runtime, pointer](Work& work) {
-                         release(runtime, pointer, FreeCall::Device, work.queued_at);
-                       }});
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return api_call(__func__, [&](Runtime& runtime) {
-    if (pointer == nullptr || bytes == 0) return cudaErrorInvalidValue;
+    constexpr unsigned kKnownFlags = cudaHostRegisterPortable | cudaHostRegisterMapped |
+                                     cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
+    require(pointer != nullptr && bytes != 0 && (flags & ~kKnownFlags) == 0);
     Buffer* buffer = runtime.memory.adopt(pointer, bytes, runtime.thread().device);
     if (buffer == nullptr) return cudaErrorHostMemoryAlreadyRegistered;
     buffer->allocated_at = CallStack::capture();
@@ -179,11 +123,11 @@ cudaError_t cudaHostUnregister(void* pointer) {
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned /*flags*/) {
+cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned flags) {
   return api_call(__func__, [&](Runtime& runtime) {
     const Buffer* buffer = runtime.memory.find(address_of(pointer));
-    return buffer != nullptr && buffer->is_host_visible() ? give(result, pointer)
-                                                          : cudaErrorInvalidValue;
+    return flags == 0 && buffer != nullptr && buffer->is_host_visible() ? give(result, pointer)
+                                                                        : cudaErrorInvalidValue;
   });
 }
 
@@ -207,6 +151,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   return api_call(__func__, [&](Runtime& runtime) {
+    runtime.queue.run_ahead();  // frees may be queued
     // A program that sizes its work by what is free must be able to allocate that much.
     const std::uint64_t room = runtime.memory.limit() - runtime.memory.bytes_in_use();
     give(free_bytes, std::min<std::uint64_t>(free_device_bytes(runtime), room));
@@ -215,31 +160,12 @@ cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   });
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t bytes,
-                                     unsigned /*flags*/) {
-  return accept_advice(__func__, pointer, bytes);
+cudaError_t cudaHostGetFlags(unsigned* result, void* pointer) {
+  return api_call(__func__, [&](Runtime& runtime) {
+    const Buffer* buffer = runtime.memory.find(address_of(pointer));
+    require(buffer != nullptr && buffer->is_host_memory());
+    return give(result, buffer->flags | cudaHostAllocMapped);
+  });
 }
-
-#if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*to*/,
-                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
-  return accept_advice(__func__, pointer, bytes);
-}
-
-cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
-                          cudaMemLocation /*at*/) {
-  return accept_advice(__func__, pointer, bytes);
-}
-#else
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/,
-                                 cudaStream_t /*stream*/) {
-  return accept_advice(__func__, pointer, bytes);
-}
-
-cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
-                          int /*device*/) {
-  return accept_advice(__func__, pointer, bytes);
-}
-#endif
 
 }  // extern "C"

@@ -21,32 +21,23 @@ cudaError_t fill_call(std::string_view name, Rows to, int value, Extent extent, 
   });
 }
 
-Rows rows_of(const cudaPitchedPtr& memory, cudaPos from = {}) {
-  const std::size_t slice = memory.pitch * memory.ysize;
-  return {pointer_to(address_of(memory.ptr) + from.z * slice + from.y * memory.pitch + from.x),
-          memory.pitch, slice};
-}
-
-Extent extent_of(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
-
 cudaError_t copy_3d(std::string_view name, const cudaMemcpy3DParms* call, Submission how) {
   if (call == nullptr) return cudaErrorInvalidValue;
   return copy_call(name, rows_of(call->dstPtr, call->dstPos), rows_of(call->srcPtr, call->srcPos),
                    extent_of(call->extent), call->kind, how);
 }
 
+cudaError_t copy_3d_between_devices(std::string_view name, const cudaMemcpy3DPeerParms* call,
+                                    Submission how) {
+  if (call == nullptr) return cudaErrorInvalidValue;
+  return copy_call(name, rows_of(call->dstPtr, call->dstPos), rows_of(call->srcPtr, call->srcPos),
+                   extent_of(call->extent), cudaMemcpyDeviceToDevice, how);
+}
+
 template <typename Function>
 cudaError_t symbol_call(std::string_view name, const void* symbol, const Function& body) {
-  return api_call(name, [&](Runtime& runtime) {
-    const Buffer* variable = runtime.modules.find_variable(symbol, runtime.thread().device);
-    if (variable != nullptr) return body(runtime, *variable);
-    runtime.report(
-        {.kind = Kind::BadCopy,
-         .message = std::string(name) +
-                    " is given something that is not a __device__ or __constant__ variable",
-         .notes = {{{}, "Pass the variable itself, with no & and no quotes."}}});
-    return cudaErrorInvalidSymbol;
-  });
+  return api_call(name,
+                  [&](Runtime& runtime) { return body(runtime, variable_named(runtime, symbol)); });
 }
 
 cudaError_t to_symbol(std::string_view name, const void* symbol, const void* from, size_t bytes,
@@ -93,6 +84,14 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* call) {
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* call, cudaStream_t stream) {
   return copy_3d(__func__, call, in(stream));
+}
+
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* call) {
+  return copy_3d_between_devices(__func__, call, kBlocking);
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* call, cudaStream_t stream) {
+  return copy_3d_between_devices(__func__, call, in(stream));
 }
 
 // Unlike other copies between devices, this one takes its turn with the work on both of them.

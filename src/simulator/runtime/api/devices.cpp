@@ -1,19 +1,15 @@
 // Choosing, waiting for and resetting devices, and the versions of driver and runtime.
+#include <bit>
+#include <cstdio>
+
 #include "runtime/runtime.h"
 
 using namespace cudalabs::sim;
 
 namespace {
 
-constexpr auto kSucceed = [](Runtime& /*runtime*/) { return cudaSuccess; };
-
-std::size_t default_limit(cudaLimit limit) {
-  switch (limit) {
-    case cudaLimitStackSize: return 1024;
-    case cudaLimitPrintfFifoSize: return 8448 * std::size_t{1024};
-    case cudaLimitMallocHeapSize: return std::size_t{8} << 20;
-    default: return 0;
-  }
+bool are_device_flags(unsigned flags) {
+  return (flags & ~cudaDeviceMask) == 0 && std::popcount(flags & cudaDeviceScheduleMask) <= 1;
 }
 
 }  // namespace
@@ -61,12 +57,14 @@ cudaError_t cudaChooseDevice(int* result, const cudaDeviceProp* wanted) {
 
 cudaError_t cudaDeviceSynchronize() {
   return api_call(__func__, [&](Runtime& runtime) {
+    runtime.captures.refuse_wait();
     return runtime.wait_for(runtime.queue.tail_of_device(runtime.thread().device));
   });
 }
 
 cudaError_t cudaDeviceReset() {
   return api_call(__func__, Needs::Device, [&](Runtime& runtime) {
+    runtime.captures.clear();
     const cudaError_t fault =
         runtime.wait_for(runtime.queue.tail_of_device(runtime.thread().device));
     runtime.reset_device(runtime.thread().device);
@@ -78,7 +76,10 @@ cudaError_t cudaDeviceReset() {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return api_call(__func__, [&](Runtime& runtime) { return give(&runtime.device().flags, flags); });
+  return api_call(__func__, [&](Runtime& runtime) {
+    require(are_device_flags(flags));
+    return give(&runtime.device().flags, flags);
+  });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* result) {
@@ -87,16 +88,33 @@ cudaError_t cudaGetDeviceFlags(unsigned* result) {
   });
 }
 
-// Limits are remembered but not enforced.
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return api_call(__func__,
-                  [&](Runtime& runtime) { return give(&runtime.device().limits[limit], value); });
+cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
+  return api_call(__func__, Needs::Device, [&](Runtime& runtime) {
+    require(runtime.is_device(device), cudaErrorInvalidDevice);
+    if ((flags & cudaInitDeviceFlagsAreValid) == 0) return cudaSuccess;
+    require(are_device_flags(device_flags));
+    return give(&runtime.devices[device].flags, device_flags);
+  });
 }
 
-cudaError_t cudaDeviceGetLimit(size_t* result, cudaLimit limit) {
-  return api_call(__func__, [&](Runtime& runtime) {
-    return give(result,
-                runtime.device().limits.try_emplace(limit, default_limit(limit)).first->second);
+// The bus is the one that cudaGetDeviceProperties gives.
+cudaError_t cudaDeviceGetPCIBusId(char* name, int length, int device) {
+  return api_call(__func__, Needs::Device, [&](Runtime& runtime) {
+    require(runtime.is_device(device), cudaErrorInvalidDevice);
+    require(name != nullptr && length > 0);
+    std::snprintf(name, length, "0000:%02X:00.0", device + 1);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int* result, const char* name) {
+  return api_call(__func__, Needs::Device, [&](Runtime& runtime) {
+    require(name != nullptr);
+    const std::string_view id = name;
+    const bool has_domain = std::ranges::count(id, ':') == 2;
+    const auto bus = std::strtol(has_domain ? name + id.find(':') + 1 : name, nullptr, 16);
+    require(runtime.is_device(static_cast<int>(bus - 1)), cudaErrorInvalidDevice);
+    return give(result, bus - 1);
   });
 }
 
@@ -107,19 +125,28 @@ cudaError_t cudaDeviceCanAccessPeer(int* result, int device, int peer) {
   });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
-  return api_call(__func__, [&](Runtime& runtime) {
-    return runtime.is_device(peer) && peer != runtime.thread().device ? cudaSuccess
-                                                                      : cudaErrorInvalidDevice;
+cudaError_t cudaDeviceGetP2PAttribute(int* result, cudaDeviceP2PAttr attribute, int device,
+                                      int peer) {
+  return api_call(__func__, Needs::Device, [&](Runtime& runtime) {
+    require(runtime.is_device(device) && runtime.is_device(peer) && device != peer,
+            cudaErrorInvalidDevice);
+    return give(result, attribute != cudaDevP2PAttrPerformanceRank);
   });
 }
 
-// These steer caches, mappings and profilers, none of which is modelled.
-cudaError_t cudaDeviceDisablePeerAccess(int /*peer*/) { return api_call(__func__, kSucceed); }
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
-  return api_call(__func__, kSucceed);
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+  return refusable_call(__func__, [&](Runtime& runtime) {
+    require(runtime.is_device(peer) && peer != runtime.thread().device, cudaErrorInvalidDevice);
+    require(flags == 0);
+    require(runtime.device().peers.insert(peer).second, cudaErrorPeerAccessAlreadyEnabled);
+  });
 }
-cudaError_t cudaProfilerStart() { return api_call(__func__, kSucceed); }
-cudaError_t cudaProfilerStop() { return api_call(__func__, kSucceed); }
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return refusable_call(__func__, [&](Runtime& runtime) {
+    require(runtime.is_device(peer), cudaErrorInvalidDevice);
+    require(runtime.device().peers.erase(peer) != 0, cudaErrorPeerAccessNotEnabled);
+  });
+}
 
 }  // extern "C"

@@ -12,12 +12,7 @@ constexpr ErrorText kDriverNames[] = {
 
 // NVIDIA's wording, for those that the runtime has none for, or other words.
 constexpr ErrorText kDriverDescriptions[] = {
-    {CUDA_ERROR_INVALID_IMAGE, "device kernel image is invalid"},
-    {CUDA_ERROR_INVALID_CONTEXT, "invalid device context"},
-    {CUDA_ERROR_INVALID_PTX, "a PTX JIT compilation failed"},
     {CUDA_ERROR_FILE_NOT_FOUND, "file not found"},
-    {CUDA_ERROR_NOT_FOUND, "named symbol not found"},
-    {CUDA_ERROR_CONTEXT_IS_DESTROYED, "context is destroyed"},
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The Driver API's memory, copies and streams, each by way of the runtime's function for the job.
+// The Driver API's memory, copies, streams and events, by way of the runtime's functions.
 #include "runtime/driver_call.h"
 #include "runtime/transfers.h"
 
@@ -91,6 +91,90 @@ CUresult cuStreamSynchronize(CUstream stream) {
 
 CUresult cuStreamDestroy(CUstream stream) {
   return driver_call(__func__, [&](Runtime& /*runtime*/) { return cudaStreamDestroy(stream); });
+}
+
+CUresult cuEventCreate(CUevent* result, unsigned flags) {
+  return driver_call(__func__,
+                     [&](Runtime& /*runtime*/) { return cudaEventCreateWithFlags(result, flags); });
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  return driver_call(__func__,
+                     [&](Runtime& /*runtime*/) { return cudaEventRecord(event, stream); });
+}
+
+CUresult cuEventQuery(CUevent event) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) { return cudaEventQuery(event); });
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) { return cudaEventSynchronize(event); });
+}
+
+CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) {
+    return cudaEventElapsedTime(milliseconds, start, end);
+  });
+}
+
+CUresult cuEventDestroy(CUevent event) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) { return cudaEventDestroy(event); });
+}
+
+CUresult cuStreamCreateWithPriority(CUstream* result, unsigned flags, int priority) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) {
+    return cudaStreamCreateWithPriority(result, flags, priority);
+  });
+}
+
+CUresult cuCtxGetStreamPriorityRange(int* lowest, int* highest) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) {
+    return cudaDeviceGetStreamPriorityRange(lowest, highest);
+  });
+}
+
+CUresult cuStreamQuery(CUstream stream) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) { return cudaStreamQuery(stream); });
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
+  return driver_call(
+      __func__, [&](Runtime& /*runtime*/) { return cudaStreamWaitEvent(stream, event, flags); });
+}
+
+CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* data) {
+  return driver_call(
+      __func__, [&](Runtime& /*runtime*/) { return cudaLaunchHostFunc(stream, function, data); });
+}
+
+CUresult cuMemAllocHost(void** result, size_t bytes) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) { return cudaMallocHost(result, bytes); });
+}
+
+CUresult cuMemHostAlloc(void** result, size_t bytes, unsigned flags) {
+  return driver_call(__func__,
+                     [&](Runtime& /*runtime*/) { return cudaHostAlloc(result, bytes, flags); });
+}
+
+CUresult cuMemFreeHost(void* pointer) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) { return cudaFreeHost(pointer); });
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr* result, size_t bytes, unsigned flags) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) {
+    return cudaMallocManaged(reinterpret_cast<void**>(result), bytes, flags);
+  });
+}
+
+CUresult cuMemAllocAsync(CUdeviceptr* result, size_t bytes, CUstream stream) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) {
+    return cudaMallocAsync(reinterpret_cast<void**>(result), bytes, stream);
+  });
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
+  return driver_call(
+      __func__, [&](Runtime& /*runtime*/) { return cudaFreeAsync(pointer_to(pointer), stream); });
 }
 
 }  // extern "C"

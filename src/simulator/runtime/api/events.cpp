@@ -1,11 +1,10 @@
-// Events. The time between two of them is the simulator's own, and says nothing about a GPU's.
+// Events.
+#include "runtime/node_details.h"
 #include "runtime/runtime.h"
 
 using namespace cudalabs::sim;
 
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr std::uintptr_t kFirstEventHandle = 0xE000'0000;
 
@@ -24,25 +23,35 @@ cudaError_t event_call(std::string_view name, cudaEvent_t handle, const Function
 
 cudaError_t create(std::string_view name, cudaEvent_t* result, unsigned flags) {
   return api_call(name, [&](Runtime& runtime) {
-    if (result == nullptr) return cudaErrorInvalidValue;
+    constexpr unsigned kKnownFlags =
+        cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
+    require(result != nullptr && (flags & ~kKnownFlags) == 0);
+    require((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0);
     *result = static_cast<cudaEvent_t>(pointer_to(kFirstEventHandle + runtime.events_created++));
     runtime.events[*result].keeps_time = (flags & cudaEventDisableTiming) == 0;
     return cudaSuccess;
   });
 }
 
-cudaError_t record(std::string_view name, cudaEvent_t handle, cudaStream_t stream_handle) {
-  return stream_call(name, stream_handle, [&](Runtime& runtime, Stream& stream) {
-    Event* event = find_event(runtime, handle);
-    if (event == nullptr) return cudaErrorInvalidResourceHandle;
-    const bool is_idle = runtime.queue.has_finished(runtime.queue.tail_of(stream));
-    const auto time = std::make_shared<Clock::time_point>(Clock::now());
-    event->time = time;
-    const auto stamp = [time, is_idle](Work& /*work*/) {
-      if (!is_idle) *time = Clock::now();
-    };
-    event->frontier = runtime.queue.add(stream, {.queued_at = CallStack::capture(), .run = stamp});
-    return cudaSuccess;
+// An "external" record or wait becomes a node of the graph, instead of one of its edges.
+void add_event_node(Runtime& runtime, Stream& stream, cudaGraphNodeType type, cudaEvent_t handle) {
+  require(runtime.captures.takes_work_of(stream), cudaErrorIllegalState);
+  runtime.submit(stream, marker_work(type, handle));
+}
+
+cudaError_t record(std::string_view name, cudaEvent_t handle, cudaStream_t stream_handle,
+                   unsigned flags) {
+  return refusable_call(name, [&](Runtime& runtime) {
+    Stream& stream = runtime.stream(stream_handle);
+    Event& event = runtime.event(handle);
+    require(flags <= cudaEventRecordExternal);
+    if (flags == cudaEventRecordExternal) {
+      add_event_node(runtime, stream, cudaGraphNodeTypeEventRecord, handle);
+    } else if (!runtime.captures.record(stream, event)) {
+      Work marker{.queued_at = CallStack::capture(), .run = event.restart_clock()};
+      if (runtime.queue.has_finished(runtime.queue.tail_of(stream))) marker.run = nullptr;
+      event.frontier = runtime.submit(stream, std::move(marker));
+    }
   });
 }
 
@@ -57,11 +66,11 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* result, unsigned flags) {
   return create(__func__, result, flags);
 }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return record(__func__, event, stream);
+  return record(__func__, event, stream, cudaEventRecordDefault);
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
-  return record(__func__, event, stream);
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return record(__func__, event, stream, flags);
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t handle) {
@@ -73,23 +82,28 @@ cudaError_t cudaEventDestroy(cudaEvent_t handle) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
   return event_call(__func__, handle, [&](Runtime& runtime, Event& event) {
+    runtime.captures.refuse_wait(event);
     return runtime.wait_for(event.frontier);
   });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t handle) {
   return event_call(__func__, handle, [&](Runtime& runtime, Event& event) {
+    runtime.captures.refuse_wait(event);
     return runtime.queue.poll(event.frontier) ? runtime.device().sticky_error : cudaErrorNotReady;
   });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle,
-                                unsigned /*flags*/) {
-  return stream_call(__func__, stream_handle, [&](Runtime& runtime, Stream& stream) {
-    const Event* event = find_event(runtime, handle);
-    if (event == nullptr) return cudaErrorInvalidResourceHandle;
-    runtime.queue.make_wait(stream, event->frontier);
-    return cudaSuccess;
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle, unsigned flags) {
+  return refusable_call(__func__, [&](Runtime& runtime) {
+    Stream& stream = runtime.stream(stream_handle);
+    const Event& event = runtime.event(handle);
+    require(flags <= cudaEventWaitExternal);
+    if (flags == cudaEventWaitExternal) {
+      add_event_node(runtime, stream, cudaGraphNodeTypeWaitEvent, handle);
+    } else if (!runtime.captures.wait(stream, event)) {
+      runtime.queue.make_wait(stream, event.frontier);
+    }
   });
 }
 
@@ -99,6 +113,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle,
     const Event* start = find_event(runtime, start_handle);
     const Event* end = find_event(runtime, end_handle);
     for (const Event* event : {start, end}) {
+      if (event != nullptr && event->capture != 0) runtime.captures.refuse_wait(*event);
       if (event == nullptr || !event->time || !event->keeps_time)
         return cudaErrorInvalidResourceHandle;
     }

@@ -1,8 +1,7 @@
 // Kernel launches, and questions about kernels.
-#include <cstring>
-
 #include "checks/host_checks.h"
-#include "runtime/kernel_run.h"
+#include "runtime/kernel_work.h"
+#include "runtime/node_details.h"
 
 using namespace cudalabs::sim;
 
@@ -25,87 +24,21 @@ thread_local std::array<Configuration, kMaxNesting> pushed;
 thread_local std::size_t pushed_count = 0;
 thread_local CallStack popped_stack;
 
-Dim3 shape_of(dim3 value) { return {value.x, value.y, value.z}; }
-
-std::size_t max_dynamic_shared_bytes(Runtime& runtime, const Program& program) {
-  const auto set = runtime.device().dynamic_shared_limits.find(&program);
-  if (set != runtime.device().dynamic_shared_limits.end()) return set->second;
-  const std::size_t per_block = runtime.profile().shared_bytes_per_block;
-  return per_block - std::min<std::size_t>(per_block, program.static_shared_bytes);
-}
-
-// Those that the arguments point to. Managed memory often holds further pointers, so one managed
-// buffer brings in the rest.
-std::vector<Address> reachable_host_visible_buffers(DeviceMemory& memory,
-                                                    const std::vector<std::byte>& arguments) {
-  std::vector<Address> buffers;
-  if (!memory.has_host_visible_buffers()) return buffers;
-  bool any_managed = false;
-  for (std::size_t offset = 0; offset + sizeof(Address) <= arguments.size();
-       offset += sizeof(Address)) {
-    Address word = 0;
-    std::memcpy(&word, &arguments[offset], sizeof word);
-    const Buffer* buffer = memory.find(word);
-    if (buffer == nullptr || !buffer->is_host_visible()) continue;
-    buffers.push_back(buffer->address);
-    any_managed |= !buffer->is_host_memory();
-  }
-  for (const Buffer* buffer : memory.live_buffers()) {
-    if (buffer->kind == BufferKind::ManagedVariable ||
-        (any_managed && buffer->kind == BufferKind::Managed)) {
-      buffers.push_back(buffer->address);
-    }
-  }
-  return buffers;
-}
-
-cudaError_t check_launch(Runtime& runtime, const KernelLaunch& launch, const CallStack& stack) {
-  const Program& program = *launch.program;
-  if (const auto finding = check_launch_shape(program, launch.shape, runtime.profile())) {
-    runtime.report(*finding, stack);
-    return runtime.machine.runtime_version >= 13000 ? cudaErrorInvalidValue
-                                                    : cudaErrorInvalidConfiguration;
-  }
-  if (const auto finding = check_launch_resources(program, launch.shape,
-                                                  max_dynamic_shared_bytes(runtime, program))) {
-    runtime.report(*finding, stack);
-    return cudaErrorInvalidValue;
-  }
-  return cudaSuccess;
-}
-
-cudaError_t launch_kernel(const void* kernel, void** arguments, Configuration configuration) {
-  configuration.stack = std::exchange(popped_stack, {});
-  if (configuration.stack.empty()) configuration.stack = CallStack::capture();
-  return api_call("cudaLaunchKernel", [&](Runtime& runtime) {
-    const Program* program = runtime.modules.find_kernel(kernel, runtime.thread().device);
-    if (program == nullptr) return cudaErrorInvalidDeviceFunction;
-    Stream* stream = runtime.find_stream(configuration.stream);
-    if (stream == nullptr || stream->device != runtime.thread().device)
-      return cudaErrorInvalidResourceHandle;
-    KernelLaunch launch{
-        program,
-        {shape_of(configuration.grid), shape_of(configuration.block), configuration.shared_bytes}};
-    if (const cudaError_t status = check_launch(runtime, launch, configuration.stack))
-      return status;
-    if (arguments == nullptr && !program->parameters.empty()) return cudaErrorInvalidValue;
-    if (const auto finding = check_launch_arguments(runtime.memory, *program, arguments)) {
-      runtime.report(*finding, configuration.stack);
-      return cudaErrorInvalidValue;
-    }
-
-    launch.arguments.resize(program->parameter_bytes);
-    for (std::size_t i = 0; i < program->parameters.size(); ++i) {
-      std::memcpy(launch.arguments.data() + program->parameters[i].offset, arguments[i],
-                  program->parameters[i].bytes);
-    }
-    runtime.queue.add(
-        *stream,
-        {.name = "kernel " + program->name,
-         .queued_at = configuration.stack,
-         .run = [&runtime, launch](Work& work) { run_kernel(runtime, launch, work); },
-         .host_visible_buffers = reachable_host_visible_buffers(runtime.memory, launch.arguments)});
-    return cudaSuccess;
+cudaError_t launch_kernel(const void* kernel, void** arguments, const Configuration& configuration,
+                          bool is_cooperative = false) {
+  CallStack stack = std::exchange(popped_stack, {});
+  if (stack.empty()) stack = CallStack::capture();
+  const char* name = is_cooperative ? "cudaLaunchCooperativeKernel" : "cudaLaunchKernel";
+  return refusable_call(name, [&](Runtime& runtime) {
+    Stream& stream = runtime.stream(configuration.stream);
+    require(stream.device == runtime.thread().device, cudaErrorInvalidResourceHandle);
+    const cudaKernelNodeParams parameters{
+        const_cast<void*>(kernel), configuration.grid, configuration.block,
+        static_cast<unsigned>(std::min<size_t>(configuration.shared_bytes, UINT32_MAX)), arguments};
+    Work work = kernel_work(runtime, parameters, is_cooperative, stack);
+    if (!runtime.captures.takes_work_of(stream, &stack))
+      work.host_visible_buffers = reachable_host_visible_buffers(runtime, work.details->arguments);
+    runtime.submit(stream, std::move(work));
   });
 }
 
@@ -154,10 +87,18 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   return launch_kernel(kernel, arguments, {grid, block, shared_bytes, stream});
 }
 
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return launch_kernel(kernel, arguments, {grid, block, shared_bytes, stream}, true);
+}
+
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
                                 void** arguments) {
   if (config == nullptr) return cudaErrorInvalidValue;
+  bool is_cooperative = false;
   for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
+    if (attribute.id == cudaLaunchAttributeCooperative)
+      is_cooperative = attribute.val.cooperative != 0;
     // The other attributes are hints, which change no result.
     if (attribute.id == cudaLaunchAttributeClusterDimension) {
       Runtime::get().end_as_unsupported(Unsupported("thread block clusters"));
@@ -165,7 +106,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* ke
   }
   return launch_kernel(
       kernel, arguments,
-      {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream});
+      {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream},
+      is_cooperative);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* kernel) {
@@ -180,7 +122,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* kernel
     attributes.ptxVersion = program.target;
     attributes.binaryVersion = device.major * 10 + device.minor;
     attributes.maxDynamicSharedSizeBytes =
-        static_cast<int>(max_dynamic_shared_bytes(runtime, program));
+        static_cast<int>(max_dynamic_shared_bytes(runtime, program, runtime.thread().device));
     attributes.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
     return give(result, attributes);
   });
@@ -190,7 +132,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
   return kernel_call(__func__, kernel, [&](Runtime& runtime, const Program& program) {
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
     if (value < 0 ||
-        value + program.static_shared_bytes > runtime.profile().shared_bytes_per_block_opt_in) {
+        value + dynamic_shared_start(program) > runtime.profile().shared_bytes_per_block_opt_in) {
       return cudaErrorInvalidValue;
     }
     runtime.device().dynamic_shared_limits[&program] = value;
@@ -202,14 +144,38 @@ cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache /*preferenc
   return kernel_call(__func__, kernel, accept_hint);
 }
 
+cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig /*banks*/) {
+  return kernel_call(__func__, kernel, accept_hint);
+}
+
+cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset, size_t* bytes) {
+  return kernel_call(__func__, kernel, [&](Runtime& /*runtime*/, const Program& program) {
+    require(index < program.parameters.size());
+    give(bytes, program.parameters[index].bytes);
+    return give(offset, program.parameters[index].offset);
+  });
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* result, const void* kernel,
+                                                      int blocks, int threads) {
+  return kernel_call(__func__, kernel, [&](Runtime& runtime, const Program& program) {
+    require(blocks > 0 && threads > 0 &&
+            blocks <= blocks_per_sm(runtime.profile(), program, threads, 0));
+    const std::size_t share = runtime.profile().shared_bytes_per_sm / blocks / 128 * 128;
+    return give(result,
+                std::min(share - dynamic_shared_start(program),
+                         max_dynamic_shared_bytes(runtime, program, runtime.thread().device)));
+  });
+}
+
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
                                                                    int threads, size_t shared_bytes,
                                                                    unsigned /*flags*/) {
   return kernel_call(__func__, kernel, [&](Runtime& runtime, const Program& program) {
     if (threads <= 0) return cudaErrorInvalidValue;
-    const bool can_launch =
-        !check_launch_resources(program, {{}, {static_cast<std::uint32_t>(threads)}, shared_bytes},
-                                max_dynamic_shared_bytes(runtime, program));
+    const bool can_launch = !check_launch_resources(
+        program, {{}, {static_cast<std::uint32_t>(threads)}, shared_bytes},
+        max_dynamic_shared_bytes(runtime, program, runtime.thread().device));
     return give(blocks,
                 can_launch ? blocks_per_sm(runtime.profile(), program, threads, shared_bytes) : 0);
   });

@@ -50,6 +50,7 @@ cudaDeviceProp properties_of(const DeviceProfile& device, int ordinal) {
   properties.globalL1CacheSupported = 1;
   properties.localL1CacheSupported = 1;
   properties.computePreemptionSupported = 1;
+  properties.cooperativeLaunch = 1;
   properties.memoryPoolsSupported = 1;
 #if CUDART_VERSION < 13000
   properties.clockRate = device.clock_khz;
@@ -109,6 +110,7 @@ std::int64_t attribute_of(const DeviceProfile& device, int ordinal, cudaDeviceAt
     case cudaDevAttrGlobalL1CacheSupported:
     case cudaDevAttrLocalL1CacheSupported:
     case cudaDevAttrComputePreemptionSupported:
+    case cudaDevAttrCooperativeLaunch:
     case cudaDevAttrMemoryPoolsSupported: return 1;
     default: return 0;
   }

@@ -1,4 +1,5 @@
 // Streams, and host functions in them.
+#include "runtime/node_details.h"
 #include "runtime/runtime.h"
 
 using namespace cudalabs::sim;
@@ -14,14 +15,6 @@ cudaError_t create(std::string_view name, cudaStream_t* result, unsigned flags, 
         runtime.queue.create_stream(runtime.thread().device, flags == cudaStreamDefault);
     stream.priority = std::clamp(priority, kHighestPriority, 0);
     return give(result, Runtime::handle_of(stream));
-  });
-}
-
-// A host function may be how the program learns that the work is done, with no further call that
-// could run it. So it runs at once, and counts as a wait.
-cudaError_t wait_for_host_function(std::string_view name, cudaStream_t handle) {
-  return stream_call(name, handle, [&](Runtime& runtime, Stream& stream) {
-    return runtime.wait_for(runtime.queue.tail_of(stream));
   });
 }
 
@@ -69,28 +62,31 @@ cudaError_t cudaStreamGetDevice(cudaStream_t handle, int* result) {
 }
 #endif
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t handle, cudaStreamCaptureStatus* result) {
-  return stream_call(__func__, handle, [&](Runtime& /*runtime*/, Stream& /*stream*/) {
-    return give(result, cudaStreamCaptureStatusNone);
+cudaError_t cudaStreamGetId(cudaStream_t handle, unsigned long long* result) {
+  return stream_call(__func__, handle, [&](Runtime& /*runtime*/, Stream& stream) {
+    return give(result, stream.id + 1);
   });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
-  return stream_call(__func__, handle, [&](Runtime& /*runtime*/, Stream& stream) {
+  return stream_call(__func__, handle, [&](Runtime& runtime, Stream& stream) {
     if (stream.is_legacy || handle == cudaStreamPerThread) return cudaErrorInvalidResourceHandle;
-    stream.is_destroyed = true;
+    runtime.captures.forget(stream);
+    runtime.queue.destroy_stream(stream);
     return cudaSuccess;
   });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
   return stream_call(__func__, handle, [&](Runtime& runtime, Stream& stream) {
+    runtime.captures.refuse_wait(stream);
     return runtime.wait_for(stream.is_legacy ? runtime.queue.tail_of(stream) : stream.tail);
   });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t handle) {
   return stream_call(__func__, handle, [&](Runtime& runtime, Stream& stream) {
+    runtime.captures.refuse_wait(stream);
     const bool is_done =
         runtime.queue.poll(stream.is_legacy ? runtime.queue.tail_of(stream) : stream.tail);
     return is_done ? runtime.device().sticky_error : cudaErrorNotReady;
@@ -98,16 +94,27 @@ cudaError_t cudaStreamQuery(cudaStream_t handle) {
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* data) {
-  const cudaError_t status = wait_for_host_function(__func__, handle);
-  if (status == cudaSuccess) function(data);
-  return status;
+  return refusable_call(__func__, [&](Runtime& runtime) {
+    runtime.submit(runtime.stream(handle), host_function_work(runtime, {function, data}));
+  });
 }
 
+// Unlike a host function, a callback is called after a fault too, and is told of it.
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,
-                                  unsigned /*flags*/) {
-  const cudaError_t status = wait_for_host_function(__func__, handle);
-  if (status != cudaErrorInvalidResourceHandle) callback(handle, status, data);
-  return status;
+                                  unsigned flags) {
+  return refusable_call(__func__, [&](Runtime& runtime) {
+    Stream& stream = runtime.stream(handle);
+    require(callback != nullptr && flags == 0);
+    if (runtime.captures.takes_work_of(stream)) {
+      runtime.captures.spoil(*runtime.captures.find(stream), cudaErrorStreamCaptureUnsupported,
+                             "cannot be captured", "Use cudaLaunchHostFunc.");
+    }
+    const auto run = [&runtime, handle, callback, data](Work& self) {
+      callback(handle, runtime.devices[self.device].sticky_error, data);
+    };
+    runtime.submit(stream,
+                   {.queued_at = CallStack::capture(), .run = run, .is_host_function = true});
+  });
 }
 
 }  // extern "C"

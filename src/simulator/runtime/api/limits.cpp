@@ -1,0 +1,56 @@
+// cudaDeviceGetLimit and cudaDeviceSetLimit. Of these limits, only the heap's is enforced.
+#include "runtime/runtime.h"
+
+using namespace cudalabs::sim;
+
+namespace {
+
+std::size_t default_limit(const DeviceProfile& device, cudaLimit limit) {
+  switch (limit) {
+    case cudaLimitStackSize: return 1024;
+    case cudaLimitPrintfFifoSize: return 8448 * std::size_t{1024};
+    case cudaLimitMallocHeapSize: return DeviceHeap().size;
+    case cudaLimitDevRuntimeSyncDepth:
+      require(device.major < 9, cudaErrorUnsupportedLimit);
+      return 2;
+    case cudaLimitDevRuntimePendingLaunchCount: return 2048;
+    case cudaLimitMaxL2FetchGranularity: return 64;
+    case cudaLimitPersistingL2CacheSize: return 0;
+  }
+  throw Refusal{cudaErrorInvalidValue};
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaDeviceGetLimit(size_t* result, cudaLimit limit) {
+  return api_call(__func__, [&](Runtime& runtime) {
+    const std::size_t unset = default_limit(runtime.profile(), limit);
+    return give(result, runtime.device().limits.try_emplace(limit, unset).first->second);
+  });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  constexpr std::size_t kMaxStackBytes = std::size_t{512} * 1024;
+  constexpr std::size_t kMaxFetchBytes = 128;
+  return refusable_call(__func__, [&](Runtime& runtime) {
+    default_limit(runtime.profile(), limit);  // refuses those that the device lacks
+    runtime.queue.run_ahead();                // queued kernels have the old limits
+    Device& device = runtime.device();
+    if (limit == cudaLimitStackSize) {
+      require(value <= kMaxStackBytes);
+      value = round_up(value, 16);
+    } else if (limit == cudaLimitMaxL2FetchGranularity) {
+      require(value <= kMaxFetchBytes);
+    } else if (limit == cudaLimitPrintfFifoSize) {
+      require(!device.has_printed);
+    } else if (limit == cudaLimitMallocHeapSize) {
+      require(!device.heap.has_been_used);
+      device.heap.size = value;
+    }
+    device.limits[limit] = value;
+  });
+}
+
+}  // extern "C"
