@@ -118,11 +118,19 @@ TEST(Process, DeviceCodeLinksAcrossFiles) {
   EXPECT_EQ(run_program({program_path("linked")}).out, "121 100\n");
 }
 
-TEST(Process, DynamicParallelismIsNamedWithItsLine) {
-  const ProgramRun run = run_program({program_path("linked"), "nested"});
-  ASSERT_EQ(run.findings.size(), 1U) << run.err;
-  EXPECT_THAT(run.findings[0].text, HasSubstr("dynamic parallelism"));
-  EXPECT_EQ(run.findings[0].lines, marked_lines(source_path("process/linked/main.cu"), "nested"));
+TEST(Process, AChildPrintsAndIsInTheReport) {
+  const ReportedRun nested = run_with_report({program_path("linked"), "nested"});
+  EXPECT_EQ(nested.run.out, "1 0\n121 100\n");
+  EXPECT_EQ(table_of(nested.report["launches"], {"kernel", "depth"}),
+            "launch_another\t0\nprint_sum\t1\nprint_sum\t0\n");
+}
+
+TEST(Process, TheReportTellsAGraphsLaunchesFromPlainOnes) {
+  const Json report =
+      run_with_report({program_path("graphs"), "update_leaves_queued_launches_alone"}).report;
+  EXPECT_EQ(table_of(report["launches"], {"kernel", "graph_launch"}),
+            "fill\t1\nadd\t1\nfill\t2\nadd\t2\n");
+  EXPECT_EQ(table_of(report["copies"], {"graph_launch"}), "0\n0\n");
 }
 
 }  // namespace

@@ -136,7 +136,8 @@ cudaError_t cudaDeviceGetP2PAttribute(int* result, cudaDeviceP2PAttr attribute, 
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return refusable_call(__func__, [&](Runtime& runtime) {
-    require(runtime.is_device(peer) && peer != runtime.thread().device, cudaErrorInvalidDevice);
+    require(runtime.is_device(peer), cudaErrorInvalidDevice);
+    require(peer != runtime.thread().device, cudaErrorPeerAccessUnsupported);
     require(flags == 0);
     require(runtime.device().peers.insert(peer).second, cudaErrorPeerAccessAlreadyEnabled);
   });

@@ -6,9 +6,7 @@ __device__ int add_base(int value);
 static __device__ int own_value() { return 1; }
 
 __global__ void print_sum() { printf("%d %d\n", add_base(own_value()), base); }
-__global__ void launch_another() {
-  print_sum<<<1, 1>>>();  // <- nested
-}
+__global__ void launch_another() { print_sum<<<1, 1>>>(); }
 
 int main(int argc, char** /*argv*/) {
   if (argc > 1) launch_another<<<1, 1>>>();
