@@ -38,9 +38,10 @@ void check_children(Runtime& runtime, const std::deque<Child>& children) {
 
 void check_against_parent(Runtime& runtime, const std::deque<Child>& children) {
   Footprint afterwards;
-  for (auto child = children.rbegin(); child != children.rend(); ++child) {
-    afterwards.add(child->parent_afterwards);
-    if (auto finding = check_parent(runtime.memory, afterwards, child->work))
+  for (std::size_t left = children.size(); left > 0; --left) {
+    const Child& child = children[left - 1];
+    afterwards.add(child.parent_afterwards);
+    if (auto finding = check_parent(runtime.memory, afterwards, child.work))
       runtime.journal.add(*finding);
   }
 }

@@ -138,7 +138,7 @@ Frontier WorkQueue::place(const Stream& stream, int track, Frontier after, Work 
     return done;
   }
 
-  guard_.protect(memory_, work.host_visible_buffers);
+  if (!has_host_function(done)) guard_.protect(memory_, work.host_visible_buffers);
   queued_.push_back(std::move(work));
   if (queued_.size() > kMaxQueued && run_queued(is_any_work, false, kMaxQueued / 2) > 0)
     guard_unawaited();
@@ -255,7 +255,8 @@ void WorkQueue::guard_unawaited() {
   std::vector<Address> buffers;
   for (const std::deque<Work>* list : {&finished_, &queued_}) {
     for (const Work& work : *list) {
-      if (work.is_within(awaited_)) continue;
+      // A host function may fill the input of what follows it, even by a system call.
+      if (work.is_within(awaited_) || has_host_function(work.done)) continue;
       buffers.insert(buffers.end(), work.host_visible_buffers.begin(),
                      work.host_visible_buffers.end());
     }

@@ -1,4 +1,7 @@
 // Graphs, made by capture and by hand.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "case.h"
 
 __global__ void fill(int* out, int value) { out[global_index()] = value; }
@@ -98,6 +101,24 @@ CORRECT(every_kind_of_node) {
   cudaEventSynchronize(finished);
   REQUIRE(host[0] == -4 && host[1] == 4);
   cudaEventDestroy(finished);
+  cudaFreeHost(host);
+}
+
+void read_zeros(void* values) {
+  const int file = open("/dev/zero", O_RDONLY);
+  REQUIRE(read(file, values, 128) == 128);
+  close(file);
+}
+
+CORRECT(host_node_reads_a_file_for_the_next_node) {
+  const Stream stream;
+  Array<int> values(32, 1);
+  int* host = pinned<int>(32);
+  Graph(stream, [&] {
+    cudaLaunchHostFunc(stream, read_zeros, host);
+    cudaMemcpyAsync(values, host, 128, cudaMemcpyHostToDevice, stream);
+  }).launch(stream);
+  REQUIRE(values.at(31) == 0);
   cudaFreeHost(host);
 }
 

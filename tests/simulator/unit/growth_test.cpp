@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "cudalabs/simulator.h"
-#include "runtime/runtime.h"
+#include "runtime/kernel_work.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -58,6 +58,16 @@ TEST_F(Growth, BranchesOfFinishedGraphsAreForgotten) {
     ASSERT_EQ(cudaGraphLaunch(executable, nullptr), cudaSuccess);
   }
   EXPECT_LT(marks_kept(), 100U);
+}
+
+TEST_F(Growth, ALaunchGuardsOnlyTheManagedBuffersThatItCanReach) {
+  std::vector<void*> buffers(kRounds);
+  for (void*& buffer : buffers) {
+    cudaMallocManaged(&buffer, sizeof(void*));
+  }
+  *static_cast<void**>(buffers[1]) = buffers[7];
+  const auto arguments = std::as_bytes(std::span(buffers).subspan(1, 1));
+  EXPECT_EQ(reachable_host_visible_buffers(Runtime::get(), arguments).size(), 2U);
 }
 
 TEST_F(Growth, AGraphThatNeverRanGivesBackItsMemory) {

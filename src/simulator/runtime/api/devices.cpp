@@ -75,6 +75,12 @@ cudaError_t cudaDeviceReset() {
   });
 }
 
+// Older books use these names, which CUDA 13 has removed.
+#if CUDART_VERSION < 13000
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+#endif
+
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
   return api_call(__func__, [&](Runtime& runtime) {
     require(are_device_flags(flags));

@@ -162,4 +162,15 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   });
 }
 
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                                   unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                   void** arguments) {
+  return driver_call(__func__, [&](Runtime& /*runtime*/) {
+    return cudaLaunchCooperativeKernel(function, {grid_x, grid_y, grid_z},
+                                       {block_x, block_y, block_z}, arguments, shared_bytes,
+                                       stream);
+  });
+}
+
 }  // extern "C"

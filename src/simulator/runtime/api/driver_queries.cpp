@@ -54,6 +54,14 @@ CUresult cuDeviceGetPCIBusId(char* name, int length, CUdevice device) {
   });
 }
 
+CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device) {
+  return driver_call(__func__, DriverNeeds::Init, [&](Runtime& runtime) {
+    require(runtime.is_device(device), cudaErrorInvalidDevice);
+    required(major) = runtime.machine.devices[device].major;
+    return give(minor, runtime.machine.devices[device].minor);
+  });
+}
+
 CUresult cuFuncGetAttribute(int* result, CUfunction_attribute attribute, CUfunction function) {
   return driver_call(__func__, [&](Runtime& /*runtime*/) {
     cudaFuncAttributes all{};

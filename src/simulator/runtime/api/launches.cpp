@@ -148,6 +148,13 @@ cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig /
   return kernel_call(__func__, kernel, accept_hint);
 }
 
+// The stub's address serves as the Driver API's handle too.
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* result, const void* kernel) {
+  return kernel_call(__func__, kernel, [&](Runtime& /*runtime*/, const Program& /*program*/) {
+    return give(result, const_cast<void*>(kernel));
+  });
+}
+
 cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset, size_t* bytes) {
   return kernel_call(__func__, kernel, [&](Runtime& /*runtime*/, const Program& program) {
     require(index < program.parameters.size());
