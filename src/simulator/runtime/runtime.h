@@ -29,7 +29,7 @@ struct Device {
   cudaError_t sticky_error = cudaSuccess;  // from a kernel's fault
   unsigned flags = 0;
   std::map<const Program*, std::size_t> dynamic_shared_limits;  // from cudaFuncSetAttribute
-  std::map<cudaLimit, std::size_t> limits;  // those that the program has set or read
+  std::map<int, std::size_t> limits;  // by cudaLimit; those that the program has set or read
   DeviceHeap heap;
   bool has_printed = false;
   cudaFuncCache cache_preference = cudaFuncCachePreferNone;

@@ -5,7 +5,8 @@ using namespace cudalabs::sim;
 
 namespace {
 
-std::size_t default_limit(const DeviceProfile& device, cudaLimit limit) {
+// Limits are ints here, since a program may pass a number that is no cudaLimit.
+std::size_t default_limit(const DeviceProfile& device, int limit) {
   switch (limit) {
     case cudaLimitStackSize: return 1024;
     case cudaLimitPrintfFifoSize: return 8448 * std::size_t{1024};
@@ -16,22 +17,24 @@ std::size_t default_limit(const DeviceProfile& device, cudaLimit limit) {
     case cudaLimitDevRuntimePendingLaunchCount: return 2048;
     case cudaLimitMaxL2FetchGranularity: return 64;
     case cudaLimitPersistingL2CacheSize: return 0;
+    default: throw Refusal{cudaErrorInvalidValue};
   }
-  throw Refusal{cudaErrorInvalidValue};
 }
 
 }  // namespace
 
 extern "C" {
 
-cudaError_t cudaDeviceGetLimit(size_t* result, cudaLimit limit) {
+cudaError_t cudaDeviceGetLimit(size_t* result, cudaLimit which) {
+  const int limit = which;
   return api_call(__func__, [&](Runtime& runtime) {
     const std::size_t unset = default_limit(runtime.profile(), limit);
     return give(result, runtime.device().limits.try_emplace(limit, unset).first->second);
   });
 }
 
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+cudaError_t cudaDeviceSetLimit(cudaLimit which, size_t value) {
+  const int limit = which;
   constexpr std::size_t kMaxStackBytes = std::size_t{512} * 1024;
   constexpr std::size_t kMaxFetchBytes = 128;
   return refusable_call(__func__, [&](Runtime& runtime) {
