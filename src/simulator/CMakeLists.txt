@@ -54,12 +54,12 @@ function(add_simulator library)
   set(options ${ARGN})
   add_library(${library} SHARED "${missing_functions}")
   target_include_directories(${library} PUBLIC include)
-  target_link_libraries(${library} PRIVATE cudalabs_text)
+  target_link_libraries(${library} PRIVATE ${CMAKE_DL_LIBS} cudalabs_text)
   target_compile_options(${library} PRIVATE -O0 -g0)
   target_link_options(${library} PRIVATE -pthread LINKER:-Bsymbolic-functions)
 
   # Only what runs for every simulated instruction is worth optimising fully.
-  set(common_instructions bits comparisons conversions float_* half_* integer_* loads_* matrix_product moves warp_*)
+  set(common_instructions bits comparisons conversions float_* half_* integer_* loads_* matrix_product moves non_finite warp_*)
   list(TRANSFORM common_instructions REPLACE ".+" "machine/instructions/\\0.cpp")
   add_simulator_part(instructions FILES ${common_instructions})
   add_simulator_part(execution FILES

@@ -68,6 +68,7 @@ TEST(Hardware, Instructions) { expect_recorded_results("instructions"); }
 TEST(Hardware, InstructionsOfLaterGpus) { expect_recorded_results("instructions_sm90"); }
 TEST(Hardware, FusedMultiplyAdd) { expect_recorded_results("fusion_sm90"); }
 TEST(Hardware, TensorCores) { expect_recorded_results("matrices_sm90"); }
+TEST(Hardware, Textures) { expect_recorded_results("textures"); }
 TEST(Hardware, MathLibrary) { expect_recorded_results("math_library"); }
 TEST(Hardware, PrintfFormats) {
   EXPECT_EQ(output_of("printf_formats"), recorded("printf_formats.txt"));

@@ -34,7 +34,8 @@ TEST_P(Mistake, IsReportedFirstAtItsLine) {
   const PrintedFinding& first = result.findings.front();
   EXPECT_EQ(first.kind, kind()) << result.err;
   EXPECT_THAT(first.lines, Contains(AnyOfArray(marked_lines(source(), "here")))) << result.err;
-  EXPECT_EQ(result.exit_status != 0, first.is_error);
+  // A warning leaves the status to the program, which fails if its result is wrong.
+  EXPECT_EQ(result.exit_status != 0, first.is_error || result.out.ends_with("result: wrong\n"));
 }
 
 TEST_P(Mistake, IsSilentOnceFixed) {

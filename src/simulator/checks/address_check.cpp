@@ -17,6 +17,8 @@ Kind kind_of(const BadAccess& bad) {
     case Problem::MisalignedStride: return Kind::Misaligned;
     case Problem::LanesDisagree: return Kind::WarpMask;
     case Problem::Freed: return Kind::UseAfterFree;
+    case Problem::NotATexture:
+      return bad.buffer != nullptr ? Kind::UseAfterFree : Kind::OutOfBounds;
     case Problem::HostPointer: return Kind::HostPointerOnDevice;
     case Problem::BadFree: return Kind::BadFree;
     default:
@@ -107,7 +109,8 @@ Explanation explain(const BadAccess& bad) {
     case Problem::HostPointer:
       return {text(verb, " through a pointer to the host's memory"),
               "A kernel needs memory from cudaMalloc or cudaMallocManaged, also for pointers "
-              "inside a structure."};
+              "inside a structure. An object with virtual functions holds a hidden pointer, so "
+              "construct it in a kernel."};
     case Problem::OutsideLocalMemory:
       if (bad.region_bytes == 0) {
         return {text(verb, " a local variable that is no longer there, or is another thread's"),
@@ -116,6 +119,11 @@ Explanation explain(const BadAccess& bad) {
       return {text(verb, " byte ", bad.offset, " of its local arrays, which hold ",
                    count_of(bad.region_bytes, "byte"), " together"),
               "Check the index against the array's length."};
+    case Problem::NotATexture:
+      return {text("reads a texture object that ",
+                   bad.buffer != nullptr ? "has been destroyed" : "was never created"),
+              "Check the status of cudaCreateTextureObject, and destroy the object after its last "
+              "use."};
     case Problem::NotAFunction:
       return {"calls through a pointer that is not a device function's",
               "Take a function's address, and construct an object with virtual functions, in "

@@ -12,6 +12,15 @@ bool is_race(const Finding& finding) {
   return finding.kind == Kind::SharedRace || finding.kind == Kind::GlobalRace;
 }
 
+// The order of running puts causes first, with one exception: a thread that reads too early finds
+// an unwritten value before the write that it races with is seen.
+void put_causes_first(std::vector<Finding>& findings) {
+  const auto first_unwritten = std::ranges::find(findings, Kind::Uninitialized, &Finding::kind);
+  std::stable_partition(first_unwritten, findings.end(), is_race);
+  std::ranges::stable_partition(
+      findings, [](const Finding& finding) { return finding.kind != Kind::NotANumber; });
+}
+
 Finding complete(LaunchFindings::Entry entry) {
   std::uint64_t threads = 0;
   for (const auto& [warp, lanes] : entry.threads) {
@@ -46,15 +55,23 @@ LaunchFindings::Entry* LaunchFindings::add(Kind kind, const Site& site, const Wa
   return is_new ? entry : nullptr;
 }
 
+std::vector<Finding> LaunchFindings::take_news() {
+  std::vector<Finding> news;
+  for (; entries_told_ < entries_.size(); ++entries_told_) {
+    const Entry& entry = entries_[entries_told_];
+    if (!entry.is_provisional && entry.finding.where.line != 0)
+      news.push_back(complete({entry.finding, entry.advice}));
+  }
+  put_causes_first(news);
+  return news;
+}
+
 std::vector<Finding> LaunchFindings::finish() {
   std::vector<Finding> findings;
   for (const Entry& entry : entries_) {
     if (!entry.is_withdrawn) findings.push_back(complete(entry));
   }
-  // The order of running puts causes first, with one exception: a thread that reads too early finds
-  // an unwritten value before the write that it races with is seen.
-  const auto first_unwritten = std::ranges::find(findings, Kind::Uninitialized, &Finding::kind);
-  std::stable_partition(first_unwritten, findings.end(), is_race);
+  put_causes_first(findings);
   return findings;
 }
 

@@ -11,6 +11,7 @@ namespace {
 std::string_view free_call_for(const Buffer& buffer) {
   if (buffer.kind == BufferKind::Registered) return "cudaHostUnregister";
   if (buffer.from_driver) return "cuMemFree";
+  if (buffer.array != nullptr) return "cudaFreeArray";
   return buffer.kind == BufferKind::Pinned ? "cudaFreeHost" : "cudaFree";
 }
 

@@ -292,6 +292,7 @@ void RaceCheck::report(const Current& current, int lane, Record earlier, AccessK
     provisional_.emplace_back(entry, current.first_thread.op());
   if (kind == AccessKind::Atomic && earlier_kind == AccessKind::Load)
     provisional_.emplace_back(entry, earlier.op());
+  entry->is_provisional = !provisional_.empty() && provisional_.back().first == entry;
 }
 
 void RaceCheck::withdraw_excused_races() {

@@ -53,6 +53,7 @@ enum class Problem : std::uint8_t {
   WildPointer,
   OutsideLocalMemory,
   NotAFunction,
+  NotATexture,
   StackOverflow,
   BadFree,  // free() in a kernel
 };

@@ -40,6 +40,8 @@ struct PlacementHints {
   int last_prefetch = kNowhere;
 };
 
+struct TexelLayout;
+
 struct Buffer {
   // The `size` bytes from `offset`, with poison in any that have never been touched.
   std::byte* bytes(std::uint64_t offset, std::uint64_t length) {
@@ -83,6 +85,11 @@ struct Buffer {
   std::string name;  // as in the PTX; allocations have none
   CallStack allocated_at;
   CallStack freed_at;
+
+  std::shared_ptr<const TexelLayout> array;  // if it is a CUDA array
+  bool is_texture = false;                   // it holds a Texture
+  int odd_filler = 0;                        // see checks/memset_check.h
+  std::shared_ptr<const CallStack> filled_at;
 };
 
 }  // namespace cudalabs::sim

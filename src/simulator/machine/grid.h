@@ -56,6 +56,8 @@ class Grid {
        DeviceMemory& memory, const DeviceTraits& device);
 
   void add_observer(Observer& observer);
+  // For an observer that did not want accesses at first. Not to be called while one is announced.
+  void watch_accesses(Observer& observer) { access_observers_.push_back(&observer); }
   void run();
 
   [[nodiscard]] const Program& program() const { return program_; }

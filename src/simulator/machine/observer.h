@@ -10,6 +10,13 @@ namespace cudalabs::sim {
 // latest groups, or has a barrier wait for them all.
 enum class AsyncStep : std::uint8_t { Commit, Wait, HandOver };
 
+// An argument that a printf format has taken.
+struct FormatUse {
+  std::string_view conversion;  // such as "%5d"
+  Address address;
+  int bytes;
+};
+
 class Observer {
  public:
   Observer() = default;
@@ -42,6 +49,13 @@ class Observer {
   }
   // A thread has found that a phase of a barrier in shared memory is over.
   virtual void phase_seen_complete(const Step& /*step*/) {}
+
+  // `shift` is 16 for the upper of a pair of halves. See instructions/non_finite.h.
+  virtual void made_infinity(const Op& /*op*/, const Step& /*step*/, int /*lane*/, int /*shift*/) {}
+  virtual void made_nan(const Op& /*op*/, const Step& /*step*/, int /*lane*/, int /*shift*/) {}
+
+  virtual void formatted(const Op& /*op*/, const Step& /*step*/, int /*lane*/,
+                         std::span<const FormatUse> /*uses*/) {}
 
   // Now and then, at a branch that goes round a loop.
   virtual void checkpoint(const Op& /*branch*/, const Step& /*step*/) {}

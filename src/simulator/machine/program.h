@@ -29,6 +29,7 @@ struct CallSite {
 struct Constant {
   Register place;
   std::uint64_t bits = 0;
+  std::optional<std::size_t> dynamic_shared_name;  // if it is the address of one of the program's
 };
 
 // One decoded function.
@@ -86,6 +87,7 @@ struct Program {
   std::uint32_t parameter_bytes = 0;
   Address parameter_address = 0;
   std::vector<SharedArray> shared_arrays;
+  std::vector<std::string> dynamic_shared_names;  // of the extern __shared__ arrays
   std::uint64_t static_shared_bytes = 0;
   std::deque<Routine> routines;
   std::map<Address, const Routine*> routine_at;

@@ -75,6 +75,12 @@ void ProgramBuilder::include_pointer_targets() {
   }
 }
 
+std::size_t ProgramBuilder::note_dynamic_name(const std::string& name) {
+  std::vector<std::string>& names = program_.dynamic_shared_names;
+  if (std::ranges::count(names, name) == 0) names.push_back(name);
+  return std::ranges::find(names, name) - names.begin();
+}
+
 Address ProgramBuilder::reserved_shared_address() {
   if (reserved_shared_ == 0) {
     program_.shared_arrays.push_back({"reserved_shared_memory", 1024});

@@ -24,6 +24,8 @@ class ProgramBuilder {
   [[nodiscard]] const Image& image() const { return image_; }
   [[nodiscard]] const Program& program() const { return program_; }
   Address shared_address(const ptx::Variable& variable);
+  // The place of the name in Program::dynamic_shared_names.
+  std::size_t note_dynamic_name(const std::string& name);
   // Since Ampere each block has a little more shared memory, which cooperative groups use.
   Address reserved_shared_address();
   void include(const Symbol& function);

@@ -129,6 +129,12 @@ std::optional<Register> RoutineBuilder::find_register(const std::string& name) {
   return registers_[name] = temporary(lane_bytes_of(declared->second));
 }
 
+Place RoutineBuilder::place_in_shared(const ptx::Variable& variable) {
+  Place place = {.value = program_.shared_address(variable), .is_shared = true};
+  if (variable.is_extern) place.dynamic_shared_name = program_.note_dynamic_name(variable.name);
+  return place;
+}
+
 std::optional<Place> RoutineBuilder::find_place(const std::string& name) {
   if (const auto known = places_.find(name); known != places_.end()) return known->second;
 
@@ -137,12 +143,12 @@ std::optional<Place> RoutineBuilder::find_place(const std::string& name) {
   }
   const auto own = std::ranges::find(function_.variables, name, &ptx::Variable::name);
   if (own != function_.variables.end() && own->space == Space::Shared) {
-    return Place{.value = program_.shared_address(*own), .is_shared = true};
+    return place_in_shared(*own);
   }
   const Symbol* symbol = program_.image().find(module_, name);
   if (symbol == nullptr) return std::nullopt;
   if (symbol->variable != nullptr && symbol->variable->space == Space::Shared) {
-    return Place{.value = program_.shared_address(*symbol->variable), .is_shared = true};
+    return place_in_shared(*symbol->variable);
   }
   return Place{.value = symbol->address};
 }
@@ -157,12 +163,13 @@ Register RoutineBuilder::temporary(std::uint8_t lane_bytes) {
   return {std::exchange(next_predicate_, next_predicate_ + sizeof(LaneMask)), 0};
 }
 
-Register RoutineBuilder::constant(std::uint64_t bits, std::uint8_t lane_bytes) {
-  const auto [entry, is_new] = constants_.try_emplace({bits, lane_bytes});
+Register RoutineBuilder::constant(std::uint64_t bits, std::uint8_t lane_bytes,
+                                  std::optional<std::size_t> dynamic_shared_name) {
+  const auto [entry, is_new] = constants_.try_emplace({bits, lane_bytes, dynamic_shared_name});
   if (is_new) {
     entry->second = temporary(lane_bytes);
     entry->second.is_constant = true;
-    routine_.constants.push_back({entry->second, bits});
+    routine_.constants.push_back({entry->second, bits, dynamic_shared_name});
   }
   return entry->second;
 }

@@ -22,6 +22,7 @@ struct Place {
   std::uint64_t value = 0;
   std::uint32_t bytes = 0;
   bool is_shared = false;
+  std::optional<std::size_t> dynamic_shared_name = {};  // as in Constant
 };
 
 class RoutineBuilder {
@@ -34,7 +35,8 @@ class RoutineBuilder {
   std::optional<Register> find_register(const std::string& name);
   std::optional<Place> find_place(const std::string& name);
   Register temporary(std::uint8_t lane_bytes);
-  Register constant(std::uint64_t bits, std::uint8_t lane_bytes);
+  Register constant(std::uint64_t bits, std::uint8_t lane_bytes,
+                    std::optional<std::size_t> dynamic_shared_name = {});
   Register lane_constant(const Row<std::uint32_t>& values);
   Register carry_flag();
   // Lets an instruction of the decoder's own making name the register.
@@ -56,6 +58,7 @@ class RoutineBuilder {
 
  private:
   void lay_out_private_memory();
+  Place place_in_shared(const ptx::Variable& variable);
   void decode(const ptx::Instruction& instruction);
   void resolve_labels(const std::vector<std::uint32_t>& first_op_of);
 
@@ -65,7 +68,8 @@ class RoutineBuilder {
   Routine& routine_;
   std::map<std::string, Register> registers_;
   std::map<std::string, Place> places_;
-  std::map<std::pair<std::uint64_t, std::uint8_t>, Register> constants_;
+  std::map<std::tuple<std::uint64_t, std::uint8_t, std::optional<std::size_t>>, Register>
+      constants_;
   std::map<std::pair<int, bool>, const Site*> sites_;
   const Site* site_ = nullptr;
   std::uint32_t next_predicate_ = 0;

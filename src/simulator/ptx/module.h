@@ -20,7 +20,7 @@ struct Operand {
     Integer,  // `value`
     Float32,  // `value` holds the bits
     Float64,  // `value` holds the bits
-    Address,  // [name + value]; `name` may be empty
+    Address,  // [name + value]; `name` may be empty, and a texture has `elements`
     Vector,   // {a, b}
     Pair,     // a|b
     List,     // (a, b), in a call

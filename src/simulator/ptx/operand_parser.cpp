@@ -60,7 +60,9 @@ Operand parse_elements(Lexer& lexer, Form form, std::string_view closing) {
 Operand parse_address(Lexer& lexer) {
   Operand address = parse_scalar(lexer);
   address.form = Form::Address;
-  // Texture coordinates may follow. No instruction that takes them is run, so none are kept.
+  // A texture's coordinates follow it. The form with a sampler in between is not run.
+  if (lexer.accept(",") && lexer.accept("{"))
+    address.elements = parse_elements(lexer, Form::Vector, "}").elements;
   lexer.skip_past("]");
   return address;
 }

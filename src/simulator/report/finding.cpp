@@ -31,6 +31,12 @@ constexpr auto kKindNames = std::to_array<std::string_view>({
     "endless-loop",
     "heap-exhausted",
     "bad-capture",
+    "symbol-on-host",
+    "printf-format",
+    "memset-value",
+    "shared-alias",
+    "not-a-number",
+    "unsynchronized-timing",
     "unsupported",
 });
 

@@ -33,6 +33,19 @@ std::string identity(const Finding& finding) {
   return key;
 }
 
+Finding with_caveats(Finding finding) {
+  if (finding.where.approximate) {
+    finding.message = "near this line, " + finding.message;
+    finding.notes.push_back({{}, "The optimiser merged lines here. --debug gives the exact one."});
+  }
+  return finding;
+}
+
+void print_finding(const Finding& finding) {
+  std::fflush(stdout);  // keeps the finding in its place among the program's own lines
+  std::fputs(to_text(finding, working_directory()).c_str(), stderr);
+}
+
 }  // namespace
 
 Journal::Journal(std::string report_path) : report_path_(std::move(report_path)) {
@@ -44,19 +57,21 @@ Journal::Journal(std::string report_path) : report_path_(std::move(report_path))
 }
 
 void Journal::add(Finding finding) {
-  if (!announced_.insert(identity(finding)).second) return;
-  if (finding.where.approximate) {
-    finding.message = "near this line, " + finding.message;
-    finding.notes.push_back({{}, "The optimiser merged lines here. --debug gives the exact one."});
-  }
-  findings_.push_back(finding);
+  const std::string key = identity(finding);
+  if (!announced_.insert(key).second) return;
+  findings_.push_back(with_caveats(std::move(finding)));
   save();
   if (handler_) {
-    handler_(finding);
-  } else {
-    std::fflush(stdout);  // keeps the finding in its place among the program's own lines
-    std::fputs(to_text(finding, working_directory()).c_str(), stderr);
+    handler_(findings_.back());
+  } else if (!previewed_.contains(key)) {
+    print_finding(findings_.back());
   }
+}
+
+void Journal::preview(const Finding& finding) {
+  const std::string key = identity(finding);
+  if (!announced_.contains(key) && previewed_.insert(key).second)
+    print_finding(with_caveats(finding));
 }
 
 void Journal::add(Launch launch) {
@@ -76,6 +91,7 @@ void Journal::add(LibraryCall call) {
 
 void Journal::clear() {
   announced_.clear();
+  previewed_.clear();
   findings_.clear();
   launches_.clear();
   copies_.clear();

@@ -18,6 +18,8 @@ class Journal {
 
   // Announces the finding, unless the same lines have given the same kind of finding before.
   void add(Finding finding);
+  // Prints a finding of a launch that is still running. add() then keeps it, and prints nothing.
+  void preview(const Finding& finding);
   void add(Launch launch);
   void add(const Copy& copy);
   void add(LibraryCall call);
@@ -40,6 +42,7 @@ class Journal {
   std::string report_path_;
   std::function<void(const Finding&)> handler_;
   std::set<std::string> announced_;
+  std::set<std::string> previewed_;
   std::vector<Finding> findings_;
   std::vector<Launch> launches_;
   std::vector<Copy> copies_;

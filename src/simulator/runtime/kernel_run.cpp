@@ -7,11 +7,16 @@
 #include "checks/counting.h"
 #include "checks/endless_loop_check.h"
 #include "checks/grid_barrier_check.h"
+#include "checks/memset_check.h"
+#include "checks/nan_check.h"
+#include "checks/printf_check.h"
 #include "checks/race_check.h"
+#include "checks/shared_alias_check.h"
 #include "checks/touch_recorder.h"
 #include "checks/undefined_values.h"
 #include "checks/warp_mask_check.h"
 #include "runtime/child_launches.h"
+#include "runtime/long_runs.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -113,6 +118,17 @@ Children run_grid(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   GridBarrierCheck grid_barriers(grid, order, findings, work.queued_at);
   grid.add_observer(grid_barriers);
   if (launch.program->calls_device_runtime) grid.add_observer(children);
+  NanCheck nans(grid, findings);
+  grid.add_observer(nans);
+  PrintfCheck formats(findings);
+  grid.add_observer(formats);
+  MemsetCheck fillers(findings);
+  if (runtime.has_odd_fillers) grid.add_observer(fillers);
+  std::optional<SharedAliasCheck> aliases;
+  if (SharedAliasCheck::is_needed_for(*launch.program))
+    grid.add_observer(aliases.emplace(*launch.program, findings));
+  LongRunWatch watch(runtime, grid, findings);
+  grid.add_observer(watch);
   if (work.wants_footprint) grid.add_observer(footprint);
   AccessTrace trace(grid);
   if (!runtime.settings.trace_path.empty()) grid.add_observer(trace);

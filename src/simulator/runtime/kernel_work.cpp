@@ -120,6 +120,13 @@ Work kernel_work(Runtime& runtime, const cudaKernelNodeParams& parameters, bool 
     std::memcpy(place, parameters.kernelParams[i], program->parameters[i].bytes);
     details.argument_addresses.push_back(place);
   }
+  // A GPU takes the launch, and faults only if the kernel follows the pointer.
+  for (std::size_t offset = 0; offset < details.arguments.size(); offset += sizeof(Address)) {
+    Address word = 0;
+    std::memcpy(&word, &details.arguments[offset], sizeof word);
+    if (const auto finding = runtime.modules.check_for_stand_in(word, "an argument of this launch"))
+      runtime.report(*finding, stack);
+  }
   details.kernel = parameters;
   details.kernel.kernelParams = details.argument_addresses.data();
   details.is_cooperative = is_cooperative;

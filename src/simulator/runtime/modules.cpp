@@ -37,6 +37,23 @@ void Modules::add_symbol(Source& source, const void* host_address, std::string n
   names_.try_emplace(host_address, Name{&source, std::move(name)});
 }
 
+void Modules::add_stand_in(Address address, std::size_t bytes, std::string name) {
+  stand_ins_[address + bytes] = {address, std::move(name)};
+}
+
+std::optional<Finding> Modules::check_for_stand_in(Address address, std::string_view use) const {
+  const auto found = stand_ins_.upper_bound(address);
+  if (found == stand_ins_.end() || address < found->second.first) return std::nullopt;
+  return Finding{
+      .kind = Kind::SymbolOnHost,
+      .message = text(use, " is the host's stand-in for ", variable_name(found->second.second),
+                      ", not the variable on the device"),
+      .notes = {{{},
+                 "In host code, a __device__ or __constant__ variable is only a name. Copy with "
+                 "cudaMemcpyToSymbol "
+                 "or cudaMemcpyFromSymbol, or get a device pointer from cudaGetSymbolAddress."}}};
+}
+
 Image& Modules::image_of(Source& source, int device) {
   std::unique_ptr<Image>& image = images_[{device, source.is_relocatable ? nullptr : &source}];
   if (!image) {

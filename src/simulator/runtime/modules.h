@@ -29,6 +29,12 @@ class Modules {
   // The host names a kernel by the address of its stub, and a variable by that of a stand-in.
   void add_symbol(Source& source, const void* host_address, std::string name);
 
+  void add_stand_in(Address address, std::size_t bytes, std::string name);
+
+  // The finding for `use` of an address that lies in a stand-in. Nothing for any other address.
+  [[nodiscard]] std::optional<Finding> check_for_stand_in(Address address,
+                                                          std::string_view use) const;
+
   // Makes a module's kernels and variables unknown. Its code stays, for work that is still queued.
   void forget_symbols(const Source& source);
 
@@ -57,6 +63,7 @@ class Modules {
   DeviceMemory& memory_;
   std::deque<Source> sources_;
   std::map<const void*, Name> names_;
+  std::map<Address, std::pair<Address, std::string>> stand_ins_;  // by their ends: start and name
   // All relocatable sources share an image, which is filed under null.
   std::map<std::pair<int, const Source*>, std::unique_ptr<Image>> images_;
   Image::ManagedVariables managed_variables_;

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "checks/host_checks.h"
+#include "runtime/long_runs.h"
 #include "runtime/runtime.h"
 #include "runtime/sync_findings.h"
 
@@ -52,6 +53,16 @@ void on_fatal_signal(int signal, siginfo_t* details, void* /*context*/) {
   if (details->si_code <= 0) raise(signal);
 }
 
+// A running kernel stops by itself, and adds its findings first. This signal may have interrupted
+// malloc, so the alarm ends a save that cannot go on.
+void on_interruption(int signal) {
+  if (LongRunWatch::request_stop(signal)) return;
+  std::signal(signal, SIG_DFL);
+  alarm(2);
+  if (Runtime::get().mutex.lock_if_idle()) Runtime::get().journal.save();
+  raise(signal);
+}
+
 void at_exit(int status, void* /*context*/) {
   Runtime& runtime = Runtime::get();
   const std::lock_guard lock(runtime.mutex);
@@ -84,6 +95,11 @@ void at_exit(int status, void* /*context*/) {
   action.sa_flags = SA_SIGINFO | SA_NODEFER;
   for (const int signal : kFatalSignals) {
     sigaction(signal, &action, &earlier_actions[signal]);
+  }
+  for (const int signal : {SIGINT, SIGTERM}) {
+    // A program that loads this library late, as Python does, keeps its own handler.
+    if (const auto earlier = std::signal(signal, on_interruption); earlier != SIG_DFL)
+      std::signal(signal, earlier);
   }
 }
 

@@ -18,7 +18,7 @@ constexpr std::uintptr_t kFirstStreamHandle = 0x5000;
 }  // namespace
 
 Runtime& Runtime::get() {
-  static Runtime& runtime = *new Runtime;
+  static Runtime& runtime = *(started_ = new Runtime);
   return runtime;
 }
 

@@ -17,6 +17,7 @@
 #include "runtime/driver_state.h"
 #include "runtime/event.h"
 #include "runtime/graph.h"
+#include "runtime/host_clocks.h"
 #include "runtime/memory_pools.h"
 #include "runtime/modules.h"
 #include "runtime/refusal.h"
@@ -60,6 +61,8 @@ class Runtime {
  public:
   // Never destroyed: static destructors may still call the runtime.
   static Runtime& get();
+  // Null until get() has made it. Libraries read the clocks earlier than that.
+  static Runtime* if_started() { return started_; }
 
   void reset(const MachineProfile& new_machine);
   void reset_device(int ordinal);
@@ -119,6 +122,8 @@ class Runtime {
   std::map<cudaEvent_t, Event> events;
   std::uintptr_t events_created = 0;
   DriverState driver;
+  HostClocks clocks;
+  bool has_odd_fillers = false;  // see checks/memset_check.h
   static inline thread_local bool in_driver_call = false;
 
   std::optional<std::vector<Touch>> touches;  // if the program has asked for them
@@ -132,6 +137,7 @@ class Runtime {
   cudaError_t start_up(Needs needs);
   cudaError_t run_call(std::string_view name, Needs needs, Body body, const void* context);
 
+  static inline Runtime* started_ = nullptr;
   std::uint64_t generation_ = 0;  // of resets; it makes every HostThread start afresh
 };
 

@@ -51,7 +51,8 @@ Settings Settings::from_environment() {
           .loop_budget = positive_number("CUDALABS_LOOP_BUDGET", 1),
           .memory_limit = static_cast<std::uint64_t>(
               kBytesPerMiB *
-              positive_number("CUDALABS_MEMORY_LIMIT_MIB", half_of_memory / kBytesPerMiB))};
+              positive_number("CUDALABS_MEMORY_LIMIT_MIB", half_of_memory / kBytesPerMiB)),
+          .is_quiet = variable("CUDALABS_QUIET", "0") != "0"};
 }
 
 }  // namespace cudalabs::sim

@@ -17,6 +17,7 @@ struct Settings {
   std::string trace_path;
   double loop_budget = 1;
   std::uint64_t memory_limit = 0;
+  bool is_quiet = false;
 };
 
 }  // namespace cudalabs::sim

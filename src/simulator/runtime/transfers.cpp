@@ -5,6 +5,7 @@
 #include "checks/host_checks.h"
 #include "machine/instructions/numbers.h"
 #include "report/text.h"
+#include "runtime/arrays.h"
 #include "runtime/node_details.h"
 
 namespace cudalabs::sim {
@@ -31,7 +32,11 @@ bool accept(Runtime& runtime, std::string_view call, std::string_view role, Rows
             Extent extent, bool must_be_on_device) {
   std::optional<Finding> finding = check_copy_end(
       runtime.memory, call, {role, address_of(rows.start), span(rows, extent), must_be_on_device});
-  if (!finding && extent.height > 1 && rows.pitch < extent.width) {
+  if (finding) {
+    const std::string use = "the " + std::string(role) + " of this " + std::string(call);
+    if (auto cause = runtime.modules.check_for_stand_in(address_of(rows.start), use))
+      finding = cause;
+  } else if (extent.height > 1 && rows.pitch < extent.width) {
     finding = {.kind = Kind::BadCopy,
                .message = "the " + std::string(role) + "'s pitch is less than the width of a row",
                .notes = {{{}, "Both are in bytes."}}};
@@ -203,15 +208,14 @@ const Buffer& variable_named(Runtime& runtime, const void* symbol) {
   throw Refusal{cudaErrorInvalidSymbol};
 }
 
-Work copy_work(Runtime& runtime, const cudaMemcpy3DParms& parameters) {
-  if (parameters.srcArray != nullptr || parameters.dstArray != nullptr)
-    throw Unsupported("a graph's copy to or from a CUDA array");
+Work copy_work(Runtime& runtime, const cudaMemcpy3DParms& given) {
+  const cudaMemcpy3DParms parameters = without_arrays(runtime, given);
   const Rows to = rows_of(parameters.dstPtr, parameters.dstPos);
   const Rows from = rows_of(parameters.srcPtr, parameters.srcPos);
   const Extent extent = extent_of(parameters.extent);
   check_copy(runtime, to, from, extent, parameters.kind);
   Work work = checked_copy_work(runtime, to, from, extent, false);
-  add_details(work, cudaGraphNodeTypeMemcpy).copy = parameters;
+  add_details(work, cudaGraphNodeTypeMemcpy).copy = given;
   return work;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "runtime/node_details.h"
 #include "runtime/sync_findings.h"
 
 namespace cudalabs::sim {
@@ -270,6 +271,16 @@ std::vector<const Work*> WorkQueue::unawaited() const {
     if (work.takes_time() && !work.is_within(awaited_)) result.push_back(&work);
   }
   return result;
+}
+
+const Work* WorkQueue::unawaited_kernel_since(std::uint64_t sequence) const {
+  for (const std::deque<Work>* list : {&queued_, &finished_}) {
+    for (auto work = list->rbegin(); work != list->rend() && work->sequence >= sequence; ++work) {
+      const bool is_kernel = work->takes_time() && node_type_of(*work) == cudaGraphNodeTypeKernel;
+      if (is_kernel && !work->is_within(awaited_)) return &*work;
+    }
+  }
+  return nullptr;
 }
 
 std::size_t WorkQueue::unfinished_count() const {

@@ -84,6 +84,8 @@ class WorkQueue {
 
   // The launches and copies that have run but that the host has not waited for.
   [[nodiscard]] std::vector<const Work*> unawaited() const;
+  // The latest kernel from `sequence` on that the host has not waited for, or null.
+  [[nodiscard]] const Work* unawaited_kernel_since(std::uint64_t sequence) const;
   [[nodiscard]] std::size_t unfinished_count() const;
   [[nodiscard]] bool has_finished(const Frontier& frontier) const;
 

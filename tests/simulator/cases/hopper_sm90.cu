@@ -12,7 +12,8 @@ __global__ void add_in_bulk(const float2* in, float2* total) {
   __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
   if (threadIdx.x == 0) init(&barrier, blockDim.x);
   __syncthreads();
-  cuda::memcpy_async(cg::this_thread_block(), tile, in, cuda::aligned_size_t<16>(sizeof tile), barrier);
+  cuda::memcpy_async(cg::this_thread_block(), tile, in, cuda::aligned_size_t<16>(sizeof tile),
+                     barrier);
   barrier.arrive_and_wait();
   atomicAdd(total, tile[63 - threadIdx.x]);
 }

@@ -211,7 +211,8 @@ __global__ void add_in_place(float* values, int n, int stray) {
   for (int i = global_index(); i < n; i += gridDim.x * blockDim.x) {
     values[i] += 1;  // <- race_with_a_packed_record
   }
-  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) values[stray] = 0;  // <- race_with_a_packed_record
+  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0)
+    values[stray] = 0;  // <- race_with_a_packed_record
 }
 
 // Long enough for the first blocks' records to be packed before the last block runs.

@@ -20,7 +20,8 @@ __device__ __forceinline__ void square(const half* tile, int stride, float* out)
   wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> right;
   Sums sums;
   wmma::fill_fragment(sums, 0);
-  wmma::load_matrix_sync(left, tile, stride);  // <- past_the_matrix odd_stride odd_start half_a_warp tile_by_thread tile_without_a_barrier
+  wmma::load_matrix_sync(left, tile, stride);  // <- past_the_matrix odd_stride odd_start
+                                               // half_a_warp tile_by_thread tile_without_a_barrier
   wmma::load_matrix_sync(right, tile, stride);
   wmma::mma_sync(sums, left, right, sums);
   wmma::store_matrix_sync(out, sums, 16, wmma::mem_row_major);
@@ -38,7 +39,9 @@ float square_of_ones(int elements, int start, int stride, int threads, int step 
 }
 
 CORRECT(whole_tile) { REQUIRE(square_of_ones(16 * 24, 8, 24, 32) == 16); }
-CASE(past_the_matrix, "out-of-bounds", "always a whole tile") { square_of_ones(15 * 16, 0, 16, 32); }
+CASE(past_the_matrix, "out-of-bounds", "always a whole tile") {
+  square_of_ones(15 * 16, 0, 16, 32);
+}
 CASE(odd_stride, "misaligned", "36 bytes apart") { square_of_ones(16 * 18, 0, 18, 32); }
 CASE(odd_start, "misaligned", "not at a multiple of 16 bytes") { square_of_ones(300, 2, 16, 32); }
 CASE(half_a_warp, "warp-mask", "without lanes 16-31") { square_of_ones(256, 0, 16, 16); }
@@ -96,13 +99,16 @@ enum Waiting { kRightly, kNotAtAll, kForAllButOne, kAfterTheBarrier };
 
 __global__ void reverse_by_copies(const int* in, int* out, Waiting waiting) {
   __shared__ int tile[64];
-  __pipeline_memcpy_async(&tile[threadIdx.x], &in[threadIdx.x], 4);  // <- copy_never_awaited last_group_not_awaited wait_after_the_barrier
+  __pipeline_memcpy_async(
+      &tile[threadIdx.x], &in[threadIdx.x],
+      4);  // <- copy_never_awaited last_group_not_awaited wait_after_the_barrier
   __pipeline_commit();
   if (waiting == kRightly) __pipeline_wait_prior(0);
   if (waiting == kForAllButOne) __pipeline_wait_prior(1);
   __syncthreads();
   if (waiting == kAfterTheBarrier) __pipeline_wait_prior(0);
-  out[threadIdx.x] = tile[threadIdx.x ^ 1];  // <- copy_never_awaited last_group_not_awaited wait_after_the_barrier
+  out[threadIdx.x] =
+      tile[threadIdx.x ^ 1];  // <- copy_never_awaited last_group_not_awaited wait_after_the_barrier
 }
 
 int copied_with(Waiting waiting) {
@@ -114,7 +120,9 @@ int copied_with(Waiting waiting) {
 CORRECT(copy_awaited) { REQUIRE(copied_with(kRightly) == 7); }
 CASE(copy_never_awaited, "shared-race", "may still be filling") { copied_with(kNotAtAll); }
 CASE(last_group_not_awaited, "shared-race", "the latest N") { copied_with(kForAllButOne); }
-CASE(wait_after_the_barrier, "shared-race", "only its own copies") { copied_with(kAfterTheBarrier); }
+CASE(wait_after_the_barrier, "shared-race", "only its own copies") {
+  copied_with(kAfterTheBarrier);
+}
 
 __global__ void sum_in_stages(const int* in, int tiles, int* out) {
   __shared__ alignas(16) int stages[2][64];
@@ -125,7 +133,8 @@ __global__ void sum_in_stages(const int* in, int tiles, int* out) {
   for (int next = 0, used = 0; used < tiles; ++used) {
     for (; next < tiles && next < used + 2; ++next) {
       pipeline.producer_acquire();
-      cuda::memcpy_async(block, stages[next % 2], in + 64 * next, cuda::aligned_size_t<16>(256), pipeline);
+      cuda::memcpy_async(block, stages[next % 2], in + 64 * next, cuda::aligned_size_t<16>(256),
+                         pipeline);
       pipeline.producer_commit();
     }
     pipeline.consumer_wait();

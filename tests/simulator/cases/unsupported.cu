@@ -2,23 +2,20 @@
 
 #include "case.h"
 
-__global__ void fetch(cudaTextureObject_t texture, float* out) {
-  *out = texture != 0 ? tex1Dfetch<float>(texture, 0) : 7;  // <- texture_in_a_kernel
+__global__ void signal_profiler(bool signals, float* out) {
+  if (signals) __prof_trigger(0);  // <- rare_instruction
+  *out = 7;
 }
 
-CASE(texture_in_a_kernel, "unsupported", "textures") {
+CASE(rare_instruction, "unsupported", "the PTX instruction pmevent") {
   Array<float> out(1);
-  fetch<<<1, 1>>>(1, out);
+  signal_profiler<<<1, 1>>>(true, out);
 }
 
 CORRECT(instruction_that_is_never_reached) {
   Array<float> out(1);
-  fetch<<<1, 1>>>(0, out);
+  signal_profiler<<<1, 1>>>(false, out);
   REQUIRE(out.at(0) == 7);
-}
-
-CASE(texture_on_the_host, "unsupported", "textures (cudaCreateTextureObject)") {
-  cudaCreateTextureObject(nullptr, nullptr, nullptr, nullptr);  // <- texture_on_the_host
 }
 
 CASE(memory_of_another_process, "unsupported", "runtime API (cudaIpcCloseMemHandle)") {

@@ -10,14 +10,14 @@ constexpr int kSamples = 64;
 constexpr int kValues = 12;  // for each sample
 
 // One kernel for each form, so that no product is shared between two of them.
-#define FORM(name, ...)                                           \
-  template <typename T>                                           \
+#define FORM(name, ...)                                          \
+  template <typename T>                                          \
   __global__ void name(const T* inputs, T* outputs, int count) { \
-    const T* in = inputs + threadIdx.x * kValues;                 \
-    T* out = outputs + threadIdx.x * kValues;                     \
-    const T a = in[0], b = in[1], c = in[2], d = in[3];           \
-    const T product = a * b;                                      \
-    __VA_ARGS__;                                                  \
+    const T* in = inputs + threadIdx.x * kValues;                \
+    T* out = outputs + threadIdx.x * kValues;                    \
+    const T a = in[0], b = in[1], c = in[2], d = in[3];          \
+    const T product = a * b;                                     \
+    __VA_ARGS__;                                                 \
   }
 
 // clang-format off

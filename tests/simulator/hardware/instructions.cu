@@ -94,7 +94,8 @@ u64 normalise(const Form& form, u64 result) {
 std::vector<Inputs> make_inputs() {
   std::vector<Inputs> inputs;
   std::uint64_t state = 1;
-  for (const Values values : {Values::Integer, Values::Half, Values::Float, Values::Double, Values::Bfloat}) {
+  for (const Values values :
+       {Values::Integer, Values::Half, Values::Float, Values::Double, Values::Bfloat}) {
     const auto edge = [&](int index) { return edge_value(values, index % kEdgeCount); };
     for (int i = 0; i < kEdgeCount * kEdgeCount; ++i) {
       inputs.push_back({edge(i / kEdgeCount), edge(i), edge(i * 7 + i / kEdgeCount), edge(i / 48)});

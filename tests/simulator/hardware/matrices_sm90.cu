@@ -109,15 +109,16 @@ void try_wmma(const std::string& name, wmma::layout_t layout) {
 }
 
 #define NAME(m, n, k, In, Sum) "wmma " #m "x" #n "x" #k " " #In " " #Sum
-#define ROW_COL(m, n, k, In, Stored, Sum)                                                        \
+#define ROW_COL(m, n, k, In, Stored, Sum)                                                      \
   try_wmma<m, n, k, In, Stored, Sum, wmma::row_major, wmma::col_major>(NAME(m, n, k, In, Sum), \
                                                                        wmma::mem_row_major);
 #define BOTH_WAYS(m, n, k, In, Stored, Sum)                             \
   ROW_COL(m, n, k, In, Stored, Sum)                                     \
   try_wmma<m, n, k, In, Stored, Sum, wmma::col_major, wmma::row_major>( \
       NAME(m, n, k, In, Sum) " transposed", wmma::mem_col_major);
-#define ALL_SHAPES(In, Sum) \
-  BOTH_WAYS(16, 16, 16, In, In, Sum) BOTH_WAYS(32, 8, 16, In, In, Sum) BOTH_WAYS(8, 32, 16, In, In, Sum)
+#define ALL_SHAPES(In, Sum)          \
+  BOTH_WAYS(16, 16, 16, In, In, Sum) \
+  BOTH_WAYS(32, 8, 16, In, In, Sum) BOTH_WAYS(8, 32, 16, In, In, Sum)
 
 void try_all_wmma() {
   using wmma::experimental::precision::b1, wmma::experimental::precision::s4;
@@ -136,8 +137,9 @@ void try_all_wmma() {
 
 // PTX. A form reads a0-a7, b0-b3 and c0-c3, and changes c0-c3.
 
-#define REGISTERS(type)                                                                          \
-  "{ .reg ." type " a<8>, b<4>, c<4>; .reg .b32 row; .reg .pred p; .shared .align 16 .b32 tile[128];"
+#define REGISTERS(type) \
+  "{ .reg ." type       \
+  " a<8>, b<4>, c<4>; .reg .b32 row; .reg .pred p; .shared .align 16 .b32 tile[128];"
 
 constexpr int kWordsOfLane = 16;
 
@@ -208,7 +210,8 @@ void try_form(const char* name, void (*kernel)(Word*)) {
   constexpr int kWords = 32 * kWordsOfLane;
   const auto* factors = reinterpret_cast<Word*>(small_numbers<In>(kWords * 8 / sizeof(In), 4));
   const auto* sums = reinterpret_cast<Word*>(small_numbers<Sum>(kWords * 8 / sizeof(Sum), 5));
-  Word* words = managed<Word>(kWords, [&](int i) { return (i % kWordsOfLane < 12 ? factors : sums)[i]; });
+  Word* words =
+      managed<Word>(kWords, [&](int i) { return (i % kWordsOfLane < 12 ? factors : sums)[i]; });
   kernel<<<1, 32>>>(words);
   print_array(name, words, kWords);
   free_all();

@@ -47,7 +47,9 @@ std::vector<PrintedFinding> parse_findings(const std::string& text) {
 
 }  // namespace
 
-ProgramRun run_program(const Arguments& command, const Environment& environment) {
+ProgramRun run_program(const Arguments& command, const Environment& settings) {
+  Environment environment = settings;
+  environment.try_emplace("CUDALABS_QUIET", "1");  // Progress depends on the machine's load.
   const int out = memfd_create("out", MFD_CLOEXEC);
   const int err = memfd_create("err", MFD_CLOEXEC);
   const Outcome outcome = wait_for_process(start_process({command, environment}, {out, err}));

@@ -22,7 +22,7 @@ struct ProgramRun {
   std::vector<PrintedFinding> findings;
 };
 
-ProgramRun run_program(const Arguments& command, const Environment& environment = {});
+ProgramRun run_program(const Arguments& command, const Environment& settings = {});
 
 // The numbers of the lines that end in a `// <- ...` comment that holds `word`.
 std::vector<int> marked_lines(const std::string& source_path, const std::string& word);

@@ -40,6 +40,12 @@ enum class Kind : std::uint8_t {
   EndlessLoop,
   HeapExhausted,
   BadCapture,
+  SymbolOnHost,
+  PrintfFormat,
+  MemsetValue,
+  SharedAlias,
+  NotANumber,
+  UnsynchronizedTiming,
   Unsupported,  ///< The simulator's limit, not the user's mistake.
 };
 

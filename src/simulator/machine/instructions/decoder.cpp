@@ -40,7 +40,7 @@ const Opcode* find_opcode(const ptx::Instruction& instruction) {
   for (const std::span<const Opcode> family :
        {load_store_opcodes(), move_opcodes(), arithmetic_family(instruction), bit_opcodes(),
         comparison_opcodes(), conversion_opcodes(), control_opcodes(), atomic_opcodes(),
-        warp_opcodes(), video_opcodes(), tensor_opcodes(), async_opcodes()}) {
+        warp_opcodes(), video_opcodes(), tensor_opcodes(), async_opcodes(), texture_opcodes()}) {
     const auto found = std::ranges::find(family, instruction.opcode, &Opcode::name);
     if (found != family.end()) return &*found;
   }
@@ -51,7 +51,7 @@ std::string_view feature_of(const ptx::Instruction& instruction) {
   const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::find(names, instruction.opcode) != names.end();
   };
-  if (is_one_of({"tex", "tld4", "txq"})) return "textures";
+  if (is_one_of({"tex", "tld4", "txq"})) return "this way of reading a texture";
   if (is_one_of({"suld", "sust", "sured", "suq"})) return "surfaces";
   const auto has = [&](std::string_view modifier) {
     return std::ranges::count(instruction.modifiers, modifier) != 0;
@@ -246,7 +246,8 @@ Register Decoder::value_of(const ptx::Operand& from, Type type) {
 
 Register Decoder::address_of(const Place& place, std::uint64_t offset, std::uint8_t lane_bytes) {
   offset += place.value;
-  if (place.kind == Place::Kind::Fixed) return builder_.constant(offset, lane_bytes);
+  if (place.kind == Place::Kind::Fixed)
+    return builder_.constant(offset, lane_bytes, place.dynamic_shared_name);
   if (place.kind == Place::Kind::KernelParameter) {
     return builder_.constant(builder_.program().program().parameter_address + offset, lane_bytes);
   }

@@ -101,5 +101,6 @@ std::span<const Opcode> control_opcodes();
 std::span<const Opcode> video_opcodes();
 std::span<const Opcode> tensor_opcodes();
 std::span<const Opcode> async_opcodes();
+std::span<const Opcode> texture_opcodes();
 
 }  // namespace cudalabs::sim

@@ -23,7 +23,7 @@ class Arguments {
     next_ = round_up(next_, sizeof(T));
     const Address address = std::exchange(next_, next_ + sizeof(T));
     const Region region = region_near(step_, address);
-    ++taken_;
+    uses.push_back({conversion, address, sizeof(T)});
     T value{};
     if (!region.holds(address, sizeof value)) return value;
     const std::byte* bytes = bytes_in(region, lane_, address, sizeof value);
@@ -37,14 +37,14 @@ class Arguments {
     return address == 0 ? "(null)" : read_device_string(op_, step_, lane_, address);
   }
 
-  [[nodiscard]] int taken() const { return taken_; }
+  std::string_view conversion;  // that is taking arguments now
+  std::vector<FormatUse> uses;
 
  private:
   const Op& op_;
   const Step& step_;
   int lane_;
   Address next_;
-  int taken_ = 0;
 };
 
 template <typename T>
@@ -110,12 +110,14 @@ Printed format_device_printf(const Op& op, const Step& step, int lane, Address f
     const std::size_t type = rest.find_first_not_of("hlLzjt", size);
     if (type == std::string_view::npos) break;
     printed.text += rest.substr(0, percent);
+    values.conversion = rest.substr(percent, type + 1 - percent);
     printed.text += convert(rest.substr(percent + 1, size - percent - 1),
                             rest.substr(size, type - size), rest[type], values);
     rest.remove_prefix(type + 1);
   }
   printed.text += rest;
-  printed.arguments = values.taken();
+  printed.arguments = static_cast<int>(values.uses.size());
+  step.grid->announce(&Observer::formatted, op, step, lane, values.uses);
   return printed;
 }
 

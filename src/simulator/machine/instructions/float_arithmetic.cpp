@@ -7,6 +7,7 @@
 #include "machine/instructions/host_rounding.h"
 #include "machine/instructions/lanewise.h"
 #include "machine/instructions/narrow_floats.h"
+#include "machine/instructions/non_finite.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -20,6 +21,7 @@ template <typename Operation, typename T>
         floats::evaluate<Operation>([&](int i) { return step.get<T>(op.in[i], lane); });
     results[lane] = to_bits(canonical(result));
   }
+  watch_for_non_finite(op, step, results);
   step.set_row(op.out[0], results, step.lanes);
 }
 
@@ -40,6 +42,7 @@ template <typename Operation>
     borderline |= std::fabs(result) == std::numeric_limits<float>::min();
     results[lane] = to_bits(canonical(flush_subnormal(result)));
   }
+  watch_for_non_finite(op, step, results);
   if (borderline != 0) {
     run_lane_by_lane(op, step);
   } else {
@@ -206,7 +209,7 @@ constexpr auto kFloatOpcodes = std::to_array<Opcode>({
     {"rsqrt", decode_float<floats::ReciprocalRoot>},
     {"sin", decode_general<floats::Sine>},
     {"cos", decode_general<floats::Cosine>},
-    {"lg2", decode_general<floats::Log2>},
+    {"lg2", decode_float<floats::Log2>},
     {"ex2", decode_float<floats::Exp2>},
     {"tanh", decode_general<floats::Tanh>},
     {"copysign", decode_copy_sign},

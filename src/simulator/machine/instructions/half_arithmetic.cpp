@@ -5,6 +5,7 @@
 #include "machine/instructions/decoder.h"
 #include "machine/instructions/float_operations.h"
 #include "machine/instructions/narrow_floats.h"
+#include "machine/instructions/non_finite.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -25,6 +26,8 @@ template <typename Operation, typename Format>
       results[lane] |= Format::narrow(floats::evaluate<Operation>(input)) << shift;
     }
   }
+  watch_for_non_finite(op, step, results, Format::kInfinity);
+  if (ptx::is_pair(op.type)) watch_for_non_finite(op, step, results, Format::kInfinity << 16);
   step.set_row(op.out[0], results, step.lanes);
 }
 

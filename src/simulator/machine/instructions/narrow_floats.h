@@ -50,6 +50,8 @@ struct Half {
 };
 
 struct Bfloat {
+  static constexpr std::uint32_t kInfinity = 0x7F80;
+
   static float widen(std::uint32_t bits) { return from_bits<float>(bits << 16); }
 
   static std::uint32_t narrow(float value) {

@@ -1,4 +1,6 @@
 // The many forms of cudaMemcpy and cudaMemset.
+#include "checks/memset_check.h"
+#include "runtime/arrays.h"
 #include "runtime/transfers.h"
 
 using namespace cudalabs::sim;
@@ -15,16 +17,33 @@ cudaError_t copy_call(std::string_view name, Rows to, Rows from, Extent extent, 
                   [&](Runtime& runtime) { return copy(runtime, to, from, extent, kind, how); });
 }
 
+void review_memset(Runtime& runtime, Rows to, int value) {
+  Buffer* buffer = runtime.memory.find(address_of(to.start));
+  if (buffer == nullptr || value == 0) return;
+  const CallStack stack = CallStack::capture();
+  if (const std::optional<Finding> finding = check_memset(value, stack)) {
+    runtime.journal.add(*finding);
+  } else if (is_odd_filler(value)) {
+    buffer->odd_filler = value;
+    buffer->filled_at = std::make_shared<CallStack>(stack);
+    runtime.has_odd_fillers = true;
+  }
+}
+
 cudaError_t fill_call(std::string_view name, Rows to, int value, Extent extent, Submission how) {
   return api_call(name, [&](Runtime& runtime) {
-    return fill(runtime, to, {static_cast<std::uint8_t>(value)}, extent, how);
+    const cudaError_t status = fill(runtime, to, {static_cast<std::uint8_t>(value)}, extent, how);
+    if (status == cudaSuccess) review_memset(runtime, to, value);
+    return status;
   });
 }
 
-cudaError_t copy_3d(std::string_view name, const cudaMemcpy3DParms* call, Submission how) {
-  if (call == nullptr) return cudaErrorInvalidValue;
-  return copy_call(name, rows_of(call->dstPtr, call->dstPos), rows_of(call->srcPtr, call->srcPos),
-                   extent_of(call->extent), call->kind, how);
+cudaError_t copy_3d(std::string_view name, const cudaMemcpy3DParms* given, Submission how) {
+  return api_call(name, [&](Runtime& runtime) {
+    const cudaMemcpy3DParms call = without_arrays(runtime, required(given));
+    return copy(runtime, rows_of(call.dstPtr, call.dstPos), rows_of(call.srcPtr, call.srcPos),
+                extent_of(call.extent), call.kind, how);
+  });
 }
 
 cudaError_t copy_3d_between_devices(std::string_view name, const cudaMemcpy3DPeerParms* call,

@@ -119,6 +119,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle,
     }
     if (!runtime.queue.poll(start->frontier) || !runtime.queue.poll(end->frontier))
       return cudaErrorNotReady;
+    runtime.clocks.note_measurement(runtime);
     return give(milliseconds,
                 std::chrono::duration<float, std::milli>(*end->time - *start->time).count());
   });

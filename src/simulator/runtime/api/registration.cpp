@@ -51,7 +51,9 @@ void __cudaRegisterFunction(void** handle, const char* stub, char* /*device_func
 }
 
 void __cudaRegisterVar(void** handle, char* stand_in, char* /*device_address*/, const char* name,
-                       int /*is_extern*/, size_t /*size*/, int /*is_constant*/, int /*is_global*/) {
+                       int /*is_extern*/, size_t size, int /*is_constant*/, int /*is_global*/) {
+  const std::lock_guard lock(Runtime::get().mutex);
+  Runtime::get().modules.add_stand_in(address_of(stand_in), size, name);
   add_symbol(handle, stand_in, name);
 }
 

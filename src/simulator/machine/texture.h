@@ -1,0 +1,38 @@
+// A texture object. Its handle is the address of a buffer that holds this.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "machine/address_map.h"
+
+namespace cudalabs::sim {
+
+// How texels lie in a CUDA array, or in the plain memory that a texture reads.
+struct TexelLayout {
+  enum class Kind : std::uint8_t { Signed, Unsigned, Float };  // as cudaChannelFormatKind
+
+  [[nodiscard]] int texel_bytes() const { return channels * channel_bits / 8; }
+
+  Kind kind = Kind::Float;
+  int channels = 1;
+  int channel_bits = 32;
+  std::array<std::uint64_t, 3> size = {};  // 0 for a dimension that it lacks
+  std::uint64_t pitch = 0;
+  bool is_layered = false;  // then size[2] counts the layers
+};
+
+struct Texture {
+  enum class Edge : std::uint8_t { Wrap, Clamp, Mirror, Border };  // as cudaTextureAddressMode
+
+  Address texels = 0;
+  TexelLayout layout;
+  std::array<Edge, 3> edges = {};
+  std::array<float, 4> border = {};
+  bool filters = false;
+  bool has_normalized_coordinates = false;
+  bool normalizes_values = false;
+  bool is_linear = false;  // over plain memory, for tex1Dfetch
+};
+
+}  // namespace cudalabs::sim
