@@ -10,6 +10,8 @@ cudalabs_write_error_names("${toolkit_include}/driver_types.h" "cuda(Success|Err
                            "${CMAKE_CURRENT_BINARY_DIR}/error_names.inc")
 cudalabs_write_error_names("${toolkit_include}/cuda.h" "CUDA_(SUCCESS|ERROR_[A-Z0-9_]+)"
                            "${CMAKE_CURRENT_BINARY_DIR}/driver_error_names.inc")
+cudalabs_write_per_thread_functions("${toolkit_include}/cuda_runtime_api.h"
+                                    "${CMAKE_CURRENT_BINARY_DIR}/per_thread_functions.inc")
 cudalabs_write_missing_functions("${toolkit_include}" "${missing_functions}")
 
 # What code needs in order to include the simulator's own headers. Its tests use this too.

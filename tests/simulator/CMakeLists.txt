@@ -94,6 +94,8 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+set_source_files_properties(cases/per_thread.cu PROPERTIES COMPILE_OPTIONS --default-stream=per-thread)
+
 find_path(curand_folder curand_kernel.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
 if(curand_folder)
   set_source_files_properties(cases/libraries.cu PROPERTIES COMPILE_DEFINITIONS CUDALABS_HAS_CURAND)

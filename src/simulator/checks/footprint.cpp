@@ -92,6 +92,12 @@ void FootprintRecorder::accessed(const Access& access) {
       memory.kind == AccessKind::Store ? memory.is_volatile || memory.is_atomic : memory.overwrites;
   if (is_signal && buffer.is_host_visible() && access.span() == memory.bytes)
     footprint_.flags.insert(access.address());
+  // atomicAdd_system and its like are meant for words that the host uses at the same time.
+  if (memory.kind == AccessKind::Atomic && memory.system_scope && buffer.is_host_visible()) {
+    for (const int lane : EachLane(access.lanes())) {
+      footprint_.flags.insert(buffer.address + access.offset_of(lane));
+    }
+  }
   if (access.pattern->is_consecutive) {
     footprint_.add({buffer.address + access.first_byte(), kind, site}, access.span());
     return;

@@ -131,15 +131,36 @@ Address generic_address(const Op& op, const Step& step, int lane) {
   return kSharedWindow.begin + static_cast<std::uint32_t>(address);
 }
 
+// The usual case for local memory: all lanes are in one function's variables, and aligned.
+bool access_local_at_once(const Op& op, Step& step, Address base) {
+  const Region region = region_near(step, base);
+  if (region.frame == nullptr || region.size < op.memory.bytes) return false;
+  const Address last = region.size - op.memory.bytes;
+  const std::uint32_t lane_stride = region.frame->routine->private_bytes;
+  const int first = first_lane(step.lanes);
+  const Address first_offset = base - region.begin;
+  Pattern pattern{.lanes = step.lanes};
+  for (const int lane : EachLane(step.lanes)) {
+    const Address address = step.get<Address>(op.in[0], lane) + op.memory.offset;
+    if (address - region.begin > last || (address & (op.memory.bytes - 1)) != 0) return false;
+    pattern.delta[lane] = static_cast<std::int32_t>(address - base + (lane - first) * lane_stride);
+  }
+  access_private(op, step,
+                 region.frame->private_memory(first) + region.private_offset + first_offset,
+                 pattern);
+  return true;
+}
+
 // The usual case: all lanes are in one buffer and aligned. False, having done nothing, otherwise.
 bool access_at_once(const Op& op, Step& step) {
   const int first = first_lane(step.lanes);
   const Address base = generic_address(op, step, first);
+  if (kLocalWindow.contains(base)) return access_local_at_once(op, step, base);
   Buffer*& buffer = step.grid->state_of(op).buffer;
   if (kSharedWindow.contains(base)) {
     buffer = shared_array_near(step, base);
   } else if (buffer == nullptr || buffer->freed || !buffer->contains(base, 1)) {
-    buffer = kLocalWindow.contains(base) ? nullptr : step.grid->memory().find(base);
+    buffer = step.grid->memory().find(base);
   }
   if (buffer == nullptr) return false;
 

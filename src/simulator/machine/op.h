@@ -70,6 +70,7 @@ struct MemoryDetails {
   bool skips_l1 = false;  // so it cannot find a stale copy there
   bool is_kernel_argument = false;
   bool block_scope = false;
+  bool system_scope = false;       // the host may take part
   bool accumulates = false;        // an atomic add, increment or decrement
   bool overwrites = false;         // an atomic exchange
   bool is_async = false;           // the store of an asynchronous copy

@@ -97,6 +97,7 @@ cudaError_t Runtime::machine_status() const {
 }
 
 Stream* Runtime::find_stream(cudaStream_t handle) {
+  if (handle == nullptr && in_per_thread_call) handle = cudaStreamPerThread;
   if (handle == nullptr || handle == cudaStreamLegacy) return &queue.legacy_stream(thread().device);
   if (handle != cudaStreamPerThread)
     return queue.find_stream(address_of(handle) - kFirstStreamHandle);

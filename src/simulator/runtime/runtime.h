@@ -125,6 +125,7 @@ class Runtime {
   HostClocks clocks;
   bool has_odd_fillers = false;  // see checks/memset_check.h
   static inline thread_local bool in_driver_call = false;
+  static inline thread_local bool in_per_thread_call = false;  // see api/per_thread_streams.cpp
 
   std::optional<std::vector<Touch>> touches;  // if the program has asked for them
   std::vector<std::string> calls;

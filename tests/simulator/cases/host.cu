@@ -316,3 +316,34 @@ CASE(null_from_an_earlier_kernel, "heap-exhausted", "cudaLimitMallocHeapSize") {
   keep_block<<<1, 1>>>(kept);
   use_block<<<1, 1>>>(kept);
 }
+
+__global__ void count_with_the_host(int* counts) { atomicAdd_system(&counts[threadIdx.x % 2], 1); }
+__global__ void count_alone(int* counts) { atomicAdd(counts, 1); }
+
+CORRECT(atomics_of_host_and_device_together) {
+  int* counts = nullptr;
+  cudaMallocManaged(&counts, 2 * sizeof(int));
+  counts[0] = counts[1] = 0;
+  count_with_the_host<<<1, 32>>>(counts);
+  __atomic_fetch_add(&counts[1], 100, __ATOMIC_RELAXED);
+  cudaDeviceSynchronize();
+  REQUIRE(counts[0] == 16 && counts[1] == 116);
+  cudaFree(counts);
+}
+
+CASE(device_atomic_meets_the_hosts, "missing-sync", "atomically updates") {
+  int* count = nullptr;
+  cudaMallocManaged(&count, sizeof(int));
+  *count = 0;
+  count_alone<<<1, 32>>>(count);  // <- device_atomic_meets_the_hosts
+  __atomic_fetch_add(count, 100, __ATOMIC_RELAXED);
+  cudaDeviceSynchronize();
+  cudaFree(count);
+}
+
+CORRECT(part_of_l2_is_set_aside) {
+  cudaDeviceProp device = {};
+  cudaGetDeviceProperties(&device, 0);
+  REQUIRE((device.persistingL2CacheMaxSize > 0) == (device.major >= 8));
+  REQUIRE(device.persistingL2CacheMaxSize < device.l2CacheSize);
+}

@@ -16,6 +16,14 @@ BFLOATS(UNARY, "neg") BFLOATS(UNARY, "abs") NARROW(TERNARY, "fma.rn.relu") HALVE
 EXTREME("min") EXTREME("max")
 APPROXIMATE("ex2.approx.ftz.bf16 hd, ha", 2) APPROXIMATE("tanh.approx.bf16 hd, ha", 2)
 
+// Pairs of integers, and integers held at zero or above
+#define PAIRS(op) BINARY(op ".s16x2", "r") BINARY(op ".u16x2", "r")
+PAIRS("add") PAIRS("min") PAIRS("max")
+BINARY("min.relu.s16x2", "r") BINARY("max.relu.s16x2", "r") BINARY("min.relu.s32", "r") BINARY("max.relu.s32", "r")
+#define PACKED(sign) BINARY("cvt.pack.sat." sign "16.s32", "r") TERNARY("cvt.pack.sat." sign "8.s32.b32", "r") \
+  TERNARY("cvt.pack.sat." sign "4.s32.b32", "r") TERNARY("cvt.pack.sat." sign "2.s32.b32", "r")
+PACKED("s") PACKED("u")
+
 // Comparisons
 FORM("setp.lt.bf16 pd, ha, hb") FORM("setp.neu.bf16 pd, ha, hb") FORM("setp.nan.bf16 pd, ha, hb")
 FORM("setp.ge.bf16x2 pa|pd, ra, rb") FORM("set.lt.u32.bf16x2 rd, ra, rb") FORM("set.le.u16.bf16 hd, ha, hb")

@@ -169,7 +169,38 @@ void take_conversion_modifiers(Decoder& decoder) {
   op.rectifies = decoder.take("relu");
 }
 
+// Op::mode is the width of each of the two results. A third input fills the bits above them.
+void clamp_and_pack(const Op& op, LaneValues& lane) {
+  const int bits = static_cast<int>(op.mode);
+  std::uint64_t packed = op.in_count == 3 ? lane.in[2] : 0;
+  for (int i = 0; i < 2; ++i) {
+    const Int128 part =
+        clamp_to(integer_value(lane.in[i], Type::S32), bits, ptx::is_signed(op.type));
+    packed = packed << bits | (static_cast<std::uint64_t>(part) & low_bits(bits));
+  }
+  lane.out[0] = static_cast<std::uint32_t>(packed);
+}
+
+void decode_pack(Decoder& decoder) {
+  Op& op = decoder.op;
+  const std::uint32_t target =
+      decoder.require_one_of({"u2", "s2", "u4", "s4", "u8", "s8", "u16", "s16"});
+  op.mode = 2U << target / 2;
+  op.type = target % 2 == 1 ? Type::S32 : Type::U32;
+  if (!decoder.take("sat") || !decoder.take("s32")) decoder.unsupported();
+  if (decoder.take("b32")) {
+    decoder.set_operands(Type::B32, {Type::S32, Type::S32, Type::B32});
+  } else {
+    decoder.set_operands(Type::B32, {Type::S32, Type::S32});
+  }
+  decoder.run_each_lane(clamp_and_pack);
+}
+
 void decode_convert(Decoder& decoder) {
+  if (decoder.take("pack")) {
+    decode_pack(decoder);
+    return;
+  }
   Op& op = decoder.op;
   op.type = decoder.take_type();
   op.source_type = decoder.take_type();

@@ -121,8 +121,40 @@ bool add_carry_operands(Decoder& decoder) {
   return reads || writes;
 }
 
+// Works on each part of a word on its own: the whole of it, or its two halves.
+template <typename Operation, typename Part>
+void apply_to_parts(const Op& op, LaneValues& lane) {
+  constexpr int kBits = 8 * sizeof(Part);
+  lane.out[0] = 0;
+  for (int shift = 0; shift < 32; shift += kBits) {
+    Part result = Operation::apply(static_cast<Part>(lane.in[0] >> shift),
+                                   static_cast<Part>(lane.in[1] >> shift));
+    if (op.rectifies) result = std::max<Part>(result, 0);
+    lane.out[0] |= (static_cast<std::uint64_t>(result) & low_bits(kBits)) << shift;
+  }
+}
+
+// The forms on pairs, and those with .relu, which came with sm_90. False for any other.
+template <typename Operation>
+bool decode_parts(Decoder& decoder) {
+  decoder.op.rectifies = decoder.take("relu");
+  if (decoder.take("s16x2")) {
+    decoder.run_each_lane(apply_to_parts<Operation, std::int16_t>);
+  } else if (decoder.take("u16x2")) {
+    decoder.run_each_lane(apply_to_parts<Operation, std::uint16_t>);
+  } else if (decoder.op.rectifies) {
+    if (decoder.take_type() != Type::S32) decoder.unsupported();
+    decoder.run_each_lane(apply_to_parts<Operation, std::int32_t>);
+  } else {
+    return false;
+  }
+  decoder.set_operands(Type::B32, {Type::B32, Type::B32});
+  return true;
+}
+
 template <typename Operation>
 void decode_sum(Decoder& decoder) {
+  if (decode_parts<Operation>(decoder)) return;
   Op& op = decoder.op;
   op.type = decoder.take_type();
   op.saturates = decoder.take("sat");
@@ -176,6 +208,11 @@ void decode_binary(Decoder& decoder) {
   decoder.op.cost = Cost;
 }
 
+template <typename Operation>
+void decode_min_or_max(Decoder& decoder) {
+  if (!decode_parts<Operation>(decoder)) decode_binary<Operation>(decoder);
+}
+
 void decode_negate(Decoder& decoder) {
   const Type type = decoder.take_type();
   decoder.set_operands(type, {type});
@@ -217,8 +254,8 @@ constexpr auto kIntegerOpcodes = std::to_array<Opcode>({
     {"mad24", decode_multiply_add},
     {"div", decode_binary<Divide, kDivisionCost>},
     {"rem", decode_binary<Remainder, kDivisionCost>},
-    {"min", decode_binary<Minimum>},
-    {"max", decode_binary<Maximum>},
+    {"min", decode_min_or_max<Minimum>},
+    {"max", decode_min_or_max<Maximum>},
     {"neg", decode_negate},
     {"abs", decode_absolute},
     {"sad", decode_absolute_difference},

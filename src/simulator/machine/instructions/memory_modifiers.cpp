@@ -16,7 +16,8 @@ void take_memory_modifiers(Decoder& decoder, AccessKind kind) {
   memory.is_atomic =
       decoder.take("relaxed") || memory.acquires || memory.releases || kind == AccessKind::Atomic;
   memory.block_scope = decoder.take("cta");
-  decoder.take_one_of({"gpu", "sys"});
+  memory.system_scope = decoder.take("sys");
+  decoder.take("gpu");
   decoder.take("weak");
   memory.skips_l1 = decoder.take_one_of({"cg", "cv"}) || memory.is_volatile || memory.is_atomic;
 

@@ -28,7 +28,6 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {"ChannelDesc", "this part of textures"},
     {"Array", "this part of textures"},
     {"Surface", "surfaces"},
-    {"_pt", "per-thread default streams"},
     {"cuda", "this part of the runtime API"},
     {"", "this part of the Driver API"},
 });

@@ -35,6 +35,10 @@ cudaDeviceProp properties_of(const DeviceProfile& device, int ordinal) {
   properties.texturePitchAlignment = 32;
   properties.memoryBusWidth = device.memory_bus_bits;
   properties.l2CacheSize = device.l2_cache_bytes;
+  if (device.major >= 8) {  // in an H200's proportions
+    properties.persistingL2CacheMaxSize = properties.l2CacheSize / 8 * 5;
+    properties.accessPolicyMaxWindowSize = 128 << 20;
+  }
   properties.asyncEngineCount = device.copy_engines;
   properties.integrated = device.integrated ? 1 : 0;
   properties.ECCEnabled = device.ecc ? 1 : 0;
@@ -95,6 +99,8 @@ std::int64_t attribute_of(const DeviceProfile& device, int ordinal, cudaDeviceAt
     case cudaDevAttrTexturePitchAlignment: return properties.texturePitchAlignment;
     case cudaDevAttrGlobalMemoryBusWidth: return properties.memoryBusWidth;
     case cudaDevAttrL2CacheSize: return properties.l2CacheSize;
+    case cudaDevAttrMaxPersistingL2CacheSize: return properties.persistingL2CacheMaxSize;
+    case cudaDevAttrMaxAccessPolicyWindowSize: return properties.accessPolicyMaxWindowSize;
     case cudaDevAttrAsyncEngineCount: return properties.asyncEngineCount;
     case cudaDevAttrIntegrated: return properties.integrated;
     case cudaDevAttrEccEnabled: return properties.ECCEnabled;
