@@ -1,5 +1,5 @@
-// Times your dense product, then finds how sparse a matrix must be for cuSPARSE to beat cuBLAS:
-// scripts/lab run 16
+// Shows two small products. On a GPU it then times your dense product, and finds how sparse a
+// matrix must be for cuSPARSE to beat cuBLAS: scripts/lab run 16
 
 #include <cstdio>
 #include <random>
@@ -33,15 +33,31 @@ void multiply_dense(cublasHandle_t cublas, const float* a, const float* x, float
   require(cublasSgemv(cublas, CUBLAS_OP_T, n, n, &one, a, n, x, 1, &zero, y, 1));
 }
 
-void time_dense_products(cublasHandle_t cublas) {
+void print_values(const char* name, const std::vector<float>& values) {
+  std::printf("%s =", name);
+  for (const float value : values) {
+    std::printf(" %g", value);
+  }
+  std::puts("");
+}
+
+void show_small_products(cublasHandle_t cublas, cusparseHandle_t cusparse) {
   const DeviceArray a(std::vector<float>{1, 2, 3, 4, 5, 6});
   const DeviceArray c(std::vector<float>(4));
   multiply(cublas, a.data(), a.data(), c.data(), 2, 2, 3);
+  print_values("[1 2 3; 4 5 6] * [1 2; 3 4; 5 6]", c.download());
   if (c.download() != std::vector<float>{22, 28, 49, 64}) {
     throw std::runtime_error("multiply is not right yet. `scripts/lab check 16` says why.");
   }
 
-  std::printf("Dense products on %s\n%8s %14s %10s\n", gpu_name().c_str(), "size", "microseconds",
+  const DeviceCsrMatrix sparse(compress({0, 5, 0, 7, 0, 1}, 2, 3));
+  const DeviceArray y(std::vector<float>(2));
+  multiply_sparse(cusparse, sparse, a.data(), y.data());
+  print_values("[0 5 0; 7 0 1] * [1; 2; 3]", y.download());
+}
+
+void time_dense_products(cublasHandle_t cublas) {
+  std::printf("\nDense products on %s\n%8s %14s %10s\n", gpu_name().c_str(), "size", "microseconds",
               "TFLOP/s");
   for (const int n : {64, 256, 1024, 4096}) {
     const DeviceArray square(random_matrix(n, n, 0.5));
@@ -81,6 +97,11 @@ void compare_sparse_with_dense(cublasHandle_t cublas, cusparseHandle_t cusparse)
 void demonstrate() {
   const CublasHandle cublas;
   const CusparseHandle cusparse = make_cusparse_handle();
+  show_small_products(cublas.get(), cusparse.get());
+  if (is_simulated()) {
+    std::puts("The simulator's speed says nothing about a GPU's; the lesson has a GPU's times.");
+    return;
+  }
   time_dense_products(cublas.get());
   compare_sparse_with_dense(cublas.get(), cusparse.get());
 }

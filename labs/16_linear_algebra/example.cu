@@ -1,4 +1,4 @@
-// The lesson's example: what a bakery needs for its orders, and what it has left. It needs a GPU.
+// The lesson's example: what a bakery needs for its orders, and what it has left.
 
 #include <cublas_v2.h>
 #include <cusparse.h>

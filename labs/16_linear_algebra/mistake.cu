@@ -1,4 +1,4 @@
-// Wrong on purpose: row-major matrices are passed as if cuBLAS read rows. It needs a GPU.
+// Wrong on purpose: row-major matrices are passed as if cuBLAS read rows.
 
 #include <cublas_v2.h>
 

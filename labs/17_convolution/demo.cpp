@@ -1,4 +1,5 @@
-// Times both of your convolutions, with ever longer filters: scripts/lab run 17
+// On a GPU, times both of your convolutions with ever longer filters. On the simulator, shows a
+// small one: scripts/lab run 17
 
 #include <cmath>
 #include <cstdio>
@@ -45,7 +46,24 @@ void print_time_of(decltype(plan_with_cufft) plan, int filter_length) {
   }
 }
 
+void show_small_convolution() {
+  const DeviceArray signal(std::vector<float>{4, 8, 2, 6});
+  const DeviceArray filter(std::vector<float>{0.5F, 0.5F});
+  const DeviceArray out(std::vector<float>(5));
+  plan_with_cufft(4, 2)->run(signal.data(), filter.data(), out.data());
+  std::printf("4 8 2 6 convolved with 0.5 0.5, by cuFFT:");
+  for (const float value : out.download()) {
+    std::printf(" %.1f", value);
+  }
+  std::puts("");
+}
+
 void demonstrate() {
+  if (is_simulated()) {
+    show_small_convolution();
+    std::puts("cuDNN and the times need a GPU; the lesson has a GPU's times.");
+    return;
+  }
   std::printf("A signal of %d samples on %s, in microseconds\n", kSignalLength, gpu_name().c_str());
   std::printf("%10s %10s %10s\n", "filter", "cuFFT", "cuDNN");
   for (const int filter_length : {3, 31, 301, 3001}) {

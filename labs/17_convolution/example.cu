@@ -1,4 +1,4 @@
-// The lesson's example: add an echo to a sound, by changing its spectrum. It needs a GPU.
+// The lesson's example: add an echo to a sound, by changing its spectrum.
 
 #include <cuda_runtime.h>
 #include <cufft.h>

@@ -1,4 +1,4 @@
-// Wrong on purpose: it expects a transform and its inverse to give the input back. It needs a GPU.
+// Wrong on purpose: it expects a transform and its inverse to give the input back.
 
 #include <cufft.h>
 

@@ -9,6 +9,7 @@
 #include "grading/judge/evidence.h"
 #include "grading/judge/run_checks.h"
 #include "grading/link_failure.h"
+#include "grading/program/runtime_inputs.h"
 #include "grading/toolchain/target.h"
 #include "system/concat.h"
 #include "system/error.h"
@@ -58,6 +59,14 @@ Workbench workbench_for(const Request& request, const Toolchain& toolchain,
 bool is_safe_for_a_gpu(const BackendRun& simulated) {
   return !simulated.checks.empty() && !simulated.hung && simulated.unsupported.empty() &&
          simulated.unusable.empty();
+}
+
+/// The simulator skips the checks of a library that it lacks, so the GPU's results count for those.
+void score_skipped_checks_on_gpu(BackendRun& simulated, const BackendRun& real) {
+  for (CheckResult& check : simulated.checks) {
+    const auto twin = std::ranges::find(real.checks, check.id, &CheckResult::id);
+    if (check.status == CheckStatus::Skipped && twin != real.checks.end()) check = *twin;
+  }
 }
 
 /// Compiles the answer once, links it with the checks for each back end, and runs them. All this is
@@ -142,6 +151,10 @@ class Grading {
 
   Verdict link_and_judge() {
     if (!lab_.needs_gpu) {
+      Arguments objects = {"answer.o"};
+      append(objects, checks_);
+      simulated_libraries_ =
+          inputs_for_simulated_libraries(bench_, objects, work_.path(), request_.prebuilt);
       if (const auto failure = link(kOnSimulator, simulator_inputs())) return *failure;
     }
     if (gpu_.gpu || lab_.needs_gpu) {
@@ -154,7 +167,16 @@ class Grading {
     }
 
     Verdict verdict = weigh_evidence(lab_, gather_evidence());
-    if (!libraries_.missing.empty() && verdict.total > 0) {
+    const std::string only_for_gpus = libraries_only_for_gpus(lab_.optional_libraries);
+    if (verdict.status == Status::Skipped && !verdict.ran_on_gpu && verdict.total > 0 &&
+        !only_for_gpus.empty()) {
+      verdict.needs = "a GPU";
+      verdict.details +=
+          quote_log(concat(only_for_gpus,
+                           " runs only on a GPU, so those checks and their points wait for "
+                           "one.\nEverything else has passed. Go on with the course."));
+    } else if (!libraries_.missing.empty() && verdict.total > 0 &&
+               (verdict.ran_on_gpu || only_for_gpus.empty())) {
       verdict.needs = libraries_.needs;
       verdict.details += quote_log(libraries_.advice);
     } else if (verdict.status == Status::Skipped) {
@@ -166,6 +188,8 @@ class Grading {
   [[nodiscard]] Arguments simulator_inputs() const {
     const Arguments& parts = bench_.toolchain.grader_on_simulator;
     Arguments inputs = library_inputs({parts.begin(), parts.end()});
+    append(inputs, library_inputs(libraries_.files_for_simulator));
+    append(inputs, simulated_libraries_);
     append(inputs, simulator_runtime(bench_.toolchain));
     return inputs;
   }
@@ -173,6 +197,7 @@ class Grading {
   [[nodiscard]] Arguments gpu_inputs() const {
     const Arguments& parts = bench_.toolchain.grader_on_gpu;
     Arguments inputs = library_inputs({parts.begin(), parts.end()});
+    append(inputs, library_inputs(libraries_.files));
     if (std::ranges::count(lab_.libraries, "driver") > 0) {
       inputs.push_back(driver_library(bench_.toolchain));
     }
@@ -184,7 +209,6 @@ class Grading {
   [[nodiscard]] std::optional<Verdict> link(const char* program, const Arguments& backend) const {
     Arguments inputs = {"answer.o"};
     append(inputs, checks_);
-    append(inputs, library_inputs(libraries_.files));
     append(inputs, backend);
     const Outcome outcome = link_program(bench_, inputs, work_.path() / program);
     if (outcome.succeeded()) return std::nullopt;
@@ -198,6 +222,7 @@ class Grading {
 
     if (lab_.needs_gpu || is_safe_for_a_gpu(*evidence.simulator)) {
       evidence.gpu = run_checks(grader(kOnGpu, gpu_inputs()));
+      if (evidence.simulator) score_skipped_checks_on_gpu(*evidence.simulator, *evidence.gpu);
     } else {
       evidence.why_no_gpu = "kept off the GPU, since it may never end";
     }
@@ -213,11 +238,15 @@ class Grading {
         readable.push_back(name);
       }
     }
-    Process process = {
-        .arguments = {work_.path() / program},
-        .environment = {{"CUDALABS_SEED", std::to_string(request_.seed)},
-                        {"CUDALABS_MISSING_LIBRARIES", join(libraries_.missing, ";")}},
-        .folder = request_.checkout.root};
+    Arguments missing = libraries_.missing;
+    for (const std::string& name : lab_.optional_libraries) {
+      if (program == kOnSimulator && !libraries_only_for_gpus({name}).empty())
+        missing.push_back(name);
+    }
+    Process process = {.arguments = {work_.path() / program},
+                       .environment = {{"CUDALABS_SEED", std::to_string(request_.seed)},
+                                       {"CUDALABS_MISSING_LIBRARIES", join(missing, ";")}},
+                       .folder = request_.checkout.root};
     process.environment.merge(encoding_settings({request_.source}, request_.detect_encoding));
     const Access access = {.readable = readable_paths(bench_, readable),
                            .gpu = program == kOnGpu,
@@ -238,7 +267,8 @@ class Grading {
   Workbench bench_;
   WorkFolder work_;
   GpuChoice gpu_;
-  Arguments checks_;  // Their objects.
+  Arguments checks_;               // Their objects.
+  Arguments simulated_libraries_;  // What links them, if the answer or the checks call any.
 };
 
 }  // namespace

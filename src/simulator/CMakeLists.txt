@@ -43,7 +43,7 @@ function(add_simulator_part name)
   file(GLOB sources CONFIGURE_DEPENDS ${part_FILES})
   list(REMOVE_ITEM sources ${sources_taken} "")
   set(sources_taken ${sources_taken} ${sources} PARENT_SCOPE)
-  add_library(${library}_${name} OBJECT ${sources})
+  add_library(${library}_${name} OBJECT ${when} ${sources})
   target_link_libraries(${library}_${name} PRIVATE simulator_internals)
   target_compile_options(${library}_${name} PRIVATE ${part_OPTIONS} ${options})
   set_target_properties(${library}_${name} PROPERTIES
@@ -74,6 +74,17 @@ function(add_simulator library)
   add_simulator_part(checks FILES checks/*.cpp OPTIONS -O1)
   add_simulator_part(runtime FILES runtime/*.cpp runtime/api/*.cpp OPTIONS -Og)
   add_simulator_part(text FILES ptx/*.cpp report/*.cpp OPTIONS -Og)
+
+  # cuBLAS and its kin. Only a program that calls one of them waits for these to be built.
+  set(simulator ${library})
+  set(library ${simulator}_libraries)
+  set(when EXCLUDE_FROM_ALL)
+  add_library(${library} SHARED ${when})
+  target_link_libraries(${library} PUBLIC ${simulator})
+  target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
+  add_simulator_part(arithmetic FILES libraries/dense.cpp libraries/elements.cpp
+    libraries/fourier.cpp libraries/curand/sequences.cpp)
+  add_simulator_part(functions FILES libraries/*.cpp libraries/*/*.cpp OPTIONS -Og)
 endfunction()
 
 add_simulator(cudalabs_simulator)

@@ -21,7 +21,9 @@ class CTestRoute : public AnswerFolder {
     write_file(copy / "src/simulator/CMakeLists.txt",
                concat("add_library(cudalabs_simulator SHARED IMPORTED GLOBAL)\n"
                       "set_target_properties(cudalabs_simulator PROPERTIES IMPORTED_LOCATION [[",
-                      toolchain.simulator.string(), "]])\n"));
+                      toolchain.simulator.string(),
+                      "]])\n"
+                      "add_library(cudalabs_simulator_libraries ALIAS cudalabs_simulator)\n"));
   }
 
   /// Returns what `command` has printed.

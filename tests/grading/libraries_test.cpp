@@ -50,5 +50,23 @@ TEST_F(LibrarySearch, PrefersTheToolkitsToAWheel) {
   EXPECT_THAT(search().files, ElementsAre(toolchain.toolkit_libraries / "libcutest.so"));
 }
 
+TEST_F(LibrarySearch, KeepsTheLibrariesThatRunOnAGpuAwayFromTheSimulator) {
+  for (const std::string name : {"cufft", "cudnn", "nvrtc"}) {
+    write_file(toolchain.toolkit_headers / (name + ".h"), "");
+    write_file(toolchain.toolkit_libraries / ("lib" + name + ".so"), "");
+  }
+  const Libraries found = find_libraries(checkout, toolchain, {"cufft", "cudnn", "nvrtc"});
+  EXPECT_EQ(found.files.size(), 3);
+  EXPECT_THAT(found.files_for_simulator, ElementsAre(toolchain.toolkit_libraries / "libnvrtc.so"));
+  EXPECT_EQ(libraries_only_for_gpus({"cufft", "cudnn", "nvrtc"}), "cuDNN");
+}
+
+TEST_F(LibrarySearch, NoticesThatAProgramIncludesWhatTheToolkitLacks) {
+  write_file(toolchain.toolkit_headers / "cufft.h", "");
+  write_file(folder.path() / "a.cu",
+             "#include <cublas_v2.h>\n#include <cufft.h>\n// no cusparse\n");
+  EXPECT_THAT(libraries_beyond_toolkit(toolchain, {folder.path() / "a.cu"}), ElementsAre("cublas"));
+}
+
 }  // namespace
 }  // namespace cudalabs

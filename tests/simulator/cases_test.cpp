@@ -57,9 +57,13 @@ void check_cases(const std::string& file, const std::string& suffix) {
 
 class CaseFile : public ::testing::TestWithParam<std::string> {};
 
-TEST_P(CaseFile, Optimised) { check_cases(GetParam(), ""); }
+TEST_P(CaseFile, Optimised) {
+  if (lacks_headers_for(GetParam())) GTEST_SKIP() << "this toolkit has no cuBLAS";
+  check_cases(GetParam(), "");
+}
 TEST_P(CaseFile, Debug) {
   if (GetParam() == "libraries") GTEST_SKIP() << "Thrust is too slow to compile twice";
+  if (GetParam().starts_with("library_")) GTEST_SKIP() << "-G does not change host code";
   check_cases(GetParam(), "_debug");
 }
 

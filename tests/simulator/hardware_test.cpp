@@ -103,6 +103,11 @@ TEST(Hardware, DriverStatuses) {
   EXPECT_EQ(output_of_each_case("driver_status"), recorded("driver_status.txt"));
 }
 
+TEST(Hardware, Libraries) {
+  if (lacks_headers_for("library_results")) GTEST_SKIP() << "this toolkit has no cuBLAS";
+  EXPECT_EQ(output_of_each_case("library_results"), recorded("library_results.txt"));
+}
+
 TEST(Hardware, RuntimeStatuses) {
   std::string statuses = output_of_each_case("runtime_status");
   // The recording is CUDA 13's. CUDA 12 has another name for a bad launch shape.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "grading/toolchain/libraries.h"
 #include "system/concat.h"
 #include "system/error.h"
 #include "system/json.h"
@@ -30,6 +31,10 @@ bool is_count_of_points(const Json& value) {
 }
 
 }  // namespace
+
+bool Lab::scores_on_gpu() const {
+  return needs_gpu || !libraries_only_for_gpus(optional_libraries).empty();
+}
 
 std::vector<std::string> lab_folder_names(const Checkout& checkout) {
   std::vector<std::string> names;

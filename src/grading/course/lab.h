@@ -30,6 +30,9 @@ struct Lab {
   std::vector<std::string> demo_libraries;
   std::vector<std::string> benchmark_libraries;
 
+  /// Whether any of its checks can be judged only on a GPU.
+  [[nodiscard]] bool scores_on_gpu() const;
+
   [[nodiscard]] std::string id() const { return "lab" + number; }
   /// Names the records of progress and hints, and the backups: "lab04" or "lab04-practice".
   [[nodiscard]] std::string record_name() const { return is_practice ? id() + "-practice" : id(); }

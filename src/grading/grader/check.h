@@ -19,7 +19,7 @@
 
 namespace grading {
 
-/// Whether an optional library of the lab is not installed.
+/// Whether an optional library of the lab is not installed, or cannot run on this back end.
 bool is_missing_library(const std::string& name);
 
 /// Names the input that the check tries next, such as "n = 1000". The name heads any failure, a

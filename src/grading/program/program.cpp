@@ -24,6 +24,9 @@ Libraries libraries_of(const Workbench& bench, const Program& program, const Lin
   }
   std::vector<std::string> all = program.libraries;
   append(all, program.optional_libraries);
+  for (const std::string& name : libraries_beyond_toolkit(bench.toolchain, program.sources)) {
+    if (std::ranges::count(all, name) == 0) all.push_back(name);
+  }
   Libraries libraries = find_libraries(bench.checkout, bench.toolchain, all);
   if (!libraries.missing.empty()) tell(trim(libraries.advice));
   return libraries;

@@ -11,12 +11,13 @@ namespace cudalabs {
 namespace {
 
 std::vector<Library> known_libraries() {
+  using enum Library::StandIn;
   return {
-      {"cublas", "cuBLAS", "cublas_v2.h", true},
-      {"cudnn", "cuDNN", "cudnn.h", true},
-      {"cufft", "cuFFT", "cufft.h", true},
+      {"cublas", "cuBLAS", "cublas_v2.h", true, Simulated},
+      {"cudnn", "cuDNN", "cudnn.h", true, Lacking},
+      {"cufft", "cuFFT", "cufft.h", true, Simulated},
       {"curand", "cuRAND", "curand_kernel.h"},  // The device API.
-      {"cusparse", "cuSPARSE", "cusparse.h", true},
+      {"cusparse", "cuSPARSE", "cusparse.h", true, Simulated},
       {"driver", "the Driver API", "cuda.h"},  // The GPU's driver or the simulator is the library.
       {"nvrtc", "NVRTC", "nvrtc.h", true},
       {"nvtx", "NVTX", "nvtx3/nvToolsExt.h"},
@@ -101,7 +102,10 @@ bool take_from(const std::vector<LibraryHome>& homes, const Toolchain& toolchain
     for (const fs::path& folder : home.header_folders) {
       if (!fs::exists(folder / library.header)) continue;
       if (!is_searched_anyway(folder, toolchain)) found.include_folders.push_back(folder);
-      if (library.has_shared_object) found.files.push_back(*file);
+      if (!library.has_shared_object) return true;
+      found.files.push_back(*file);
+      if (library.stand_in == Library::StandIn::NoneNeeded)
+        found.files_for_simulator.push_back(*file);
       return true;
     }
   }
@@ -137,6 +141,9 @@ void find_library(const Checkout& checkout, const Toolchain& toolchain, const Li
   found.needs += (found.missing.empty() ? "" : " and ") + library.title;
   found.missing.push_back(library.name);
   found.advice += concat(library.title, " is not installed. ",
+                         library.stand_in == Library::StandIn::Simulated
+                             ? "The simulator runs it with no GPU, but nvcc needs its headers. "
+                             : "",
                          how_to_get(checkout, toolchain, library.name), "\n");
 }
 
@@ -153,6 +160,32 @@ Libraries find_libraries(const Checkout& checkout, const Toolchain& toolchain,
     find_library(checkout, toolchain, *library, found);
   }
   return found;
+}
+
+std::string libraries_only_for_gpus(const std::vector<std::string>& names) {
+  std::vector<std::string> titles;
+  for (const Library& library : known_libraries()) {
+    if (library.stand_in == Library::StandIn::Lacking &&
+        std::ranges::count(names, library.name) > 0)
+      titles.push_back(library.title);
+  }
+  return join(titles, " and ");
+}
+
+std::vector<std::string> libraries_beyond_toolkit(const Toolchain& toolchain,
+                                                  const std::vector<fs::path>& sources) {
+  std::vector<std::string> names;
+  for (const Library& library : known_libraries()) {
+    if (!library.has_shared_object || fs::exists(toolchain.toolkit_headers / library.header))
+      continue;
+    const auto includes_it = [&](const fs::path& source) {
+      const std::string text = read_file(source).value_or("");
+      return contains(text, "include <" + library.name) ||
+             contains(text, "include \"" + library.name);
+    };
+    if (std::ranges::any_of(sources, includes_it)) names.push_back(library.name);
+  }
+  return names;
 }
 
 std::string driver_library(const Toolchain& toolchain) {

@@ -115,7 +115,7 @@ std::string students_readme(const Checkout& checkout, const std::vector<Lab>& la
   for (const Lab& lab : labs) {
     rows += fmt::format("| [{0} {1}](labs/{2}/README.md){3} | `labs/{2}/{4}.cu` | {5} |\n",
                         lab.number, lab.title, lab.folder_name(),
-                        lab.needs_gpu ? " (needs a GPU)" : "", lab.name, lab.points);
+                        lab.scores_on_gpu() ? " (needs a GPU)" : "", lab.name, lab.points);
   }
   return read_template(checkout.root / "src/tool/templates/handout/README.md.in",
                        {{"@LABS@", rows}, {"@FIRST@", labs.front().number}});

@@ -39,7 +39,7 @@ int serve_gradescope(const GradescopeOptions& options) {
   }
   if (options.lab.empty()) throw Error("name the lab, as in `scripts/lab gradescope 04`.");
   const Lab lab = require_lab(find_labs(checkout), options.lab);
-  if (lab.needs_gpu) {
+  if (lab.scores_on_gpu()) {
     throw Error(
         fmt::format("lab {} needs a GPU, and Gradescope's machines have none.\n"
                     "Grade it with `scripts/lab grade` on a machine that has one.",

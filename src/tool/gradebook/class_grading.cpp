@@ -65,7 +65,7 @@ class LabMarker {
 
     Request request = tool_request_for(settings_.checkout, lab_, source);
     // The simulator sets the score, so the driver meets students' code only where it has to.
-    request.use_gpu = lab_.needs_gpu;
+    request.use_gpu = lab_.scores_on_gpu();
     request.seed = settings_.seed;
     request.confinement = confinement_for(settings_);
     request.prebuilt = prebuilt;

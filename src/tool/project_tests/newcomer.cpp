@@ -28,9 +28,14 @@ void get_verdict_from_ctest(const RunInClone& run) {
   }
 }
 
-bool needs_gpu(const fs::path& clone, const Json& result) {
+/// A fresh system has no GPU, and its toolkit is too small to have every library.
+bool may_be_skipped(const fs::path& clone, const Json& result) {
   const std::string number = result["lab"].string().substr(std::string_view("lab").size());
-  return read_lab({.root = clone}, number + "_" + result["name"].string()).needs_gpu;
+  const Lab lab = read_lab({.root = clone}, number + "_" + result["name"].string());
+  const auto is_fetched_separately = [](const std::string& name) {
+    return name == "cublas" || name == "cufft";
+  };
+  return lab.scores_on_gpu() || std::ranges::any_of(lab.libraries, is_fetched_separately);
 }
 
 void grade_every_solution(const fs::path& clone, const RunInClone& run) {
@@ -41,7 +46,7 @@ void grade_every_solution(const fs::path& clone, const RunInClone& run) {
   std::vector<std::string> faults;
   for (const Json& result : results->items()) {
     const std::string status = result["status"].string();
-    if (status == "passed" || (status == "skipped" && needs_gpu(clone, result))) continue;
+    if (status == "passed" || (status == "skipped" && may_be_skipped(clone, result))) continue;
     faults.push_back(fmt::format("{} ({})", result["lab"].string(), status));
   }
   if (!faults.empty()) {

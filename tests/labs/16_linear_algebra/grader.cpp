@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "grader/calls.h"
 #include "grader/check.h"
 #include "grader/compare_elements.h"
 #include "grader/compare_matrices.h"
+#include "grader/failing_calls.h"
 #include "grader/random_data.h"
 #include "linear_algebra.h"
 
@@ -83,49 +85,24 @@ cublasHandle_t cublas() {
   return handle->get();
 }
 
-/// Whether `code` queues work in the stream of the handle, as only a call to cuBLAS would.
-template <typename Code>
-bool queues_work_through_cublas(const Code& code) {
-  cudaStream_t stream = nullptr;
-  require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  require(cublasSetStream(cublas(), stream));
-  require(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
-  // Code that waits for the device spoils the capture and may throw. That proves nothing.
-  bool is_spoilt = false;
-  try {
-    code();
-  } catch (const std::exception&) {
-    is_spoilt = true;
+/// Tells a product that a library has computed from one that the CPU or a kernel has.
+class LibraryWatch {
+ public:
+  LibraryWatch(const char* title, const char* prefix) : title_(title), prefix_(prefix) {
+    // An answer may keep a workspace from one call to the next.
+    if (simulator() != nullptr) simulator()->allow(sim::Kind::Leak);
   }
-  cudaGraph_t graph = nullptr;
-  is_spoilt |= cudaStreamEndCapture(stream, &graph) != cudaSuccess;
 
-  std::size_t steps = 0;
-  if (graph != nullptr) {
-    require(cudaGraphGetNodes(graph, nullptr, &steps));
-    require(cudaGraphDestroy(graph));
+  void expect_it_has_read(std::size_t bytes) const {
+    if (simulator() == nullptr || bytes_read_by_library(prefix_) - earlier_ >= bytes) return;
+    miss_point("The product is right, but ", title_, " must compute it.");
   }
-  cudaGetLastError();
-  require(cublasSetStream(cublas(), nullptr));
-  require(cudaStreamDestroy(stream));
-  return is_spoilt || steps > 0;
-}
 
-/// Whether `code` throws. Given a null handle, both libraries report an error and do nothing.
-template <typename Code>
-bool throws(const Code& code) {
-  try {
-    code();
-  } catch (const std::exception&) {
-    return true;
-  }
-  return false;
-}
-
-void report_unchecked_call(const std::string& library) {
-  fail("With a null handle, ", library, " reports an error, but nothing was thrown.\n",
-       "Pass the status of every call to require.");
-}
+ private:
+  const char* title_;
+  const char* prefix_;
+  std::uint64_t earlier_ = bytes_read_by_library(prefix_);
+};
 
 enum class Second { AsItIs, Transposed };
 
@@ -136,25 +113,16 @@ void try_dense(Second second, int m, int n, int k) {
   const DeviceArray device_a(a.values);
   const DeviceArray device_b(second == Second::AsItIs ? b.values : transposed(b).values);
   const DeviceArray device_c(blank_floats(static_cast<std::size_t>(m) * n));
-  const auto multiply_with = [&](cublasHandle_t handle) {
-    const auto function = second == Second::AsItIs ? multiply : multiply_by_transpose;
-    function(handle, device_a.data(), device_b.data(), device_c.data(), m, n, k);
-  };
-  const auto learners_code = [&] { multiply_with(cublas()); };
-  call_library(learners_code, "Is each leading dimension the length of a row as it is stored?");
+  const LibraryWatch watch("cuBLAS", "cublas");
+  const auto function = second == Second::AsItIs ? multiply : multiply_by_transpose;
+  call_library(
+      [&] { function(cublas(), device_a.data(), device_b.data(), device_c.data(), m, n, k); },
+      "Is each leading dimension the length of a row as it is stored?");
   if (has_failed()) return;
 
   const std::vector<float> c = device_c.download();
   const std::string differences = describe_matrix_differences("c", c, product_of(a, b), m, n);
-  if (differences.empty()) {
-    if (!queues_work_through_cublas(learners_code)) {
-      miss_point(
-          "The product is right, but cuBLAS must compute it, through the handle that you get.");
-    } else if (!throws([&] { multiply_with(nullptr); })) {
-      report_unchecked_call("cuBLAS");
-    }
-    return;
-  }
+  if (differences.empty()) return watch.expect_it_has_read(device_a.bytes() + device_b.bytes());
   fail(differences);
   ask_about_beta(c);
   if (m == n && n == k && c == product_of(b, a)) {
@@ -205,30 +173,45 @@ void try_sparse(const Matrix& dense) {
   const DeviceArray device_x(x.values);
   const DeviceArray device_y(blank_floats(dense.rows));
   const course::CusparseHandle cusparse = course::make_cusparse_handle();
+  const LibraryWatch watch("cuSPARSE", "cusparse");
   call_library([&] { multiply_sparse(cusparse.get(), a, device_x.data(), device_y.data()); },
                "Does x have an element for each column, and y one for each row?");
   if (has_failed()) return;
 
   const std::vector<float> y = device_y.download();
   const std::string differences = describe_differences("y", y, product_of(dense, x), 0);
-  if (!differences.empty()) {
-    fail(differences);
-    return ask_about_beta(y);
-  }
+  if (differences.empty()) return watch.expect_it_has_read(a.values.bytes());
+  fail(differences);
+  ask_about_beta(y);
+}
 
-  const DeviceArray second_y(blank_floats(dense.rows));
-  if (throws([&] { multiply_sparse(nullptr, a, device_x.data(), second_y.data()); })) return;
-  if (second_y.download() == y) {
-    miss_point(
-        "The product is right, but cuSPARSE must compute it, through the handle that you get.");
-  } else {
-    report_unchecked_call("cuSPARSE");
-  }
+void expect_dense_failures_are_thrown(const char* name, decltype(multiply) function) {
+  const auto use = [&](const RunLearnersCode& run) {
+    const DeviceArray a(random_matrix(2, 2).values);
+    const DeviceArray c(blank_floats(4));
+    const cublasHandle_t handle = cublas();
+    run([&] { function(handle, a.data(), a.data(), c.data(), 2, 2, 2); });
+  };
+  expect_failures_are_thrown({{name, use, {"cublasSgem", "cublasGemm"}}});
+}
+
+void expect_sparse_failures_are_thrown() {
+  const auto use = [](const RunLearnersCode& run) {
+    const DeviceCsrMatrix a(expected_csr(random_matrix(2, 2)));
+    const DeviceArray x(random_matrix(2, 1).values);
+    const DeviceArray y(blank_floats(2));
+    const course::CusparseHandle cusparse = course::make_cusparse_handle();
+    run([&] { multiply_sparse(cusparse.get(), a, x.data(), y.data()); });
+  };
+  expect_failures_are_thrown({{"multiply_sparse", use, {"cusparseSpM"}}});
 }
 
 Matrix matrix_with_empty_rows() { return {5, 3, {0, 0, 0, 4, 0, -2, 0, 0, 0, 0, 7, 0, 0, 0, 0}}; }
 
-TEST(LinearAlgebra, MultipliesSquareMatrices) { try_dense(Second::AsItIs, 8, 8, 8); }
+TEST(LinearAlgebra, MultipliesSquareMatrices) {
+  try_dense(Second::AsItIs, 8, 8, 8);
+  expect_dense_failures_are_thrown("multiply", multiply);
+}
 
 TEST(LinearAlgebra, MultipliesMatricesOfAnyShape) {
   try_dense(Second::AsItIs, 3, 5, 7);
@@ -236,7 +219,10 @@ TEST(LinearAlgebra, MultipliesMatricesOfAnyShape) {
   try_dense(Second::AsItIs, 1, 1, 300);
 }
 
-TEST(LinearAlgebra, MultipliesByASquareTranspose) { try_dense(Second::Transposed, 8, 8, 8); }
+TEST(LinearAlgebra, MultipliesByASquareTranspose) {
+  try_dense(Second::Transposed, 8, 8, 8);
+  expect_dense_failures_are_thrown("multiply_by_transpose", multiply_by_transpose);
+}
 
 TEST(LinearAlgebra, MultipliesByATransposeOfAnyShape) {
   try_dense(Second::Transposed, 3, 5, 7);
@@ -251,7 +237,10 @@ TEST(LinearAlgebra, CompressesEmptyRows) {
   try_compress({1, 1, {0}});
 }
 
-TEST(LinearAlgebra, MultipliesASparseMatrixByAVector) { try_sparse(random_matrix(100, 100, 10)); }
+TEST(LinearAlgebra, MultipliesASparseMatrixByAVector) {
+  try_sparse(random_matrix(100, 100, 10));
+  expect_sparse_failures_are_thrown();
+}
 
 TEST(LinearAlgebra, MultipliesSparseMatricesOfAnyShape) {
   try_sparse(matrix_with_empty_rows());

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "convolution.h"
+#include "grader/calls.h"
 #include "grader/check.h"
 #include "grader/compare_elements.h"
 #include "grader/random_data.h"
@@ -105,6 +106,8 @@ void try_run(Convolution& convolution, int signal_length, int filter_length, boo
 void try_lengths(Planner plan, int signal_length, int filter_length, int runs = 1) {
   if (has_failed()) return;
   now_trying(concat("a signal of ", signal_length, " and a filter of ", filter_length));
+  // An answer may keep its arrays from one plan to the next.
+  if (simulator() != nullptr) simulator()->allow(sim::Kind::Leak);
   try {
     const std::unique_ptr<Convolution> convolution = plan(signal_length, filter_length);
     if (convolution == nullptr) fail("The plan is a null pointer.");
@@ -153,9 +156,16 @@ void expect_a_transform() {
       "Transform both inputs with cuFFT, multiply the spectra, and transform back.");
 }
 
+void expect_cufft_has_read(std::size_t floats) {
+  if (simulator() == nullptr || has_failed()) return;
+  if (bytes_read_by_library("cufft") >= floats * sizeof(float)) return;
+  miss_point("The results are right, but cuFFT must compute the transforms.");
+}
+
 TEST(Convolution, ConvolvesThroughTheFFT) {
   try_lengths(plan_with_cufft, 100, 5);
   expect_a_transform();
+  expect_cufft_has_read(100 + 5);
 }
 
 TEST(Convolution, RunsOneFFTPlanManyTimes) { try_lengths(plan_with_cufft, 100, 9, 3); }

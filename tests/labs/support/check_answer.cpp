@@ -9,7 +9,8 @@
 //   unsupported  is not graded, and the verdict says what the edit expects
 //
 // LAB is 04_vector_add, or 04_vector_add/practice.
-// If the machine lacks a GPU or a library that the lab needs, the test is skipped.
+// If the machine lacks a GPU or a library that the lab needs, the test is skipped, unless the
+// other checks can judge the answer.
 
 #include <algorithm>
 #include <iostream>
@@ -61,7 +62,7 @@ int check_answer(const Checkout& checkout, const Lab& lab, const std::string& ki
                  const fs::path& answer, const fs::path& result) {
   Request request = request_for(checkout, lab, answer);
   // The reason for rejecting a wrong answer comes from the simulator.
-  request.use_gpu = (kind != "wrong" && kind != "shortcut") || lab.needs_gpu;
+  request.use_gpu = (kind != "wrong" && kind != "shortcut") || lab.scores_on_gpu();
   EditedAnswer edited;
   if (answer.extension() == ".edit") {
     edited = apply_edit(answer, read_file(lab.solution).value());
@@ -75,7 +76,11 @@ int check_answer(const Checkout& checkout, const Lab& lab, const std::string& ki
   const Verdict verdict = grade(request);
   write_verdict(result, verdict);
   std::cout << verdict.text();
-  if (verdict.status == Status::Skipped && verdict.warnings.empty()) return kExitSkipped;
+  if (verdict.status == Status::Skipped && verdict.warnings.empty()) {
+    if (kind != "right" || verdict.passed == 0) return kExitSkipped;
+    require(verdict.findings.empty(), "no finding");  // All that can run here has passed.
+    return kExitPassed;
+  }
   require_verdict_of_kind(verdict, kind, edited.expectations);
   return kExitPassed;
 }

@@ -16,6 +16,11 @@ inline std::string program_path(const std::string& name) {
   return (folder != nullptr ? folder : "programs") + ("/" + name);
 }
 
+// The programs that call cuBLAS and its kin are built only if the toolkit has their headers.
+inline bool lacks_headers_for(const std::string& name) {
+  return name.starts_with("library_") && !std::filesystem::exists(program_path(name));
+}
+
 // The names, without their ending, of the .cu files in a folder of sources.
 inline std::vector<std::string> programs_in(const std::string& folder) {
   std::vector<std::string> names;
