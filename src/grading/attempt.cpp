@@ -1,5 +1,6 @@
 #include "grading/attempt.h"
 
+#include <cstdlib>
 #include <future>
 
 #include "grading/checks.h"
@@ -105,9 +106,12 @@ class Grading {
   }
 
  private:
-  [[nodiscard]] Compilation compile_answer(const Arguments& gencodes) const {
+  /// One object runs on the simulator and on a GPU with `gpu_code`, which is 0 for none.
+  [[nodiscard]] Compilation compile_answer(int gpu_code) const {
+    DeviceCode code = {.architecture = lab_.architecture, .latest = kHopper};
+    if (gpu_code != 0) code.machine_code.push_back(gpu_code);
     return compile_source(bench_, request_.source,
-                          {.gencodes = gencodes,
+                          {.code = code,
                            .include_folders = {lab_.folder},
                            .libraries = libraries_,
                            .is_cuda_by_any_name = true},
@@ -118,17 +122,21 @@ class Grading {
   /// that was there the last time.
   Compilation choose_gpu_and_compile() {
     gpu_ = {{}, "the GPU was not asked for"};
-    if (!request_.use_gpu) return compile_answer(gencodes_for_grading(gpu_));
+    if (!request_.use_gpu) return compile_answer(0);
 
     std::future<GpuChoice> probe = std::async(std::launch::async, choose_gpu, bench_.toolchain);
-    const fs::path note = request_.checkout.build / "grading" / "last-gencodes";
-    const Arguments expected = split(read_file(note).value_or(""), '\n');
-    Compilation answer = expected.empty() ? Compilation() : compile_answer(expected);
+    const fs::path note = request_.checkout.build / "grading" / "last-machine-code";
+    const std::optional<std::string> expected = read_file(note);
+    Compilation answer = expected ? compile_answer(std::atoi(expected->c_str())) : Compilation();
     gpu_ = probe.get();
-    const Arguments needed = gencodes_for_grading(gpu_);
-    if (needed == expected) return answer;
-    if (!request_.prebuilt) write_file(note, join(needed, "\n"));
-    return compile_answer(needed);
+    const int needed = gpu_.gpu ? machine_code_for(gpu_.gpu->capability, gpu_.architectures) : 0;
+    if (std::to_string(needed) != expected) {
+      if (!request_.prebuilt) write_file(note, std::to_string(needed));
+      answer = compile_answer(needed);
+    }
+    if (!gpu_.gpu) return answer;
+    if (const auto reason = why_too_old(*gpu_.gpu, answer.architecture)) gpu_ = {{}, *reason};
+    return answer;
   }
 
   /// They are easier to read, and editors can still follow them.
@@ -275,14 +283,9 @@ class Grading {
 
 Verdict judge_attempt(const Request& request, const Toolchain& toolchain) {
   const Lab& lab = request.lab;
-  Libraries libraries = find_libraries(request.checkout, toolchain, lab.libraries);
-  if (!libraries.missing.empty())
-    return skipped_for_want_of(lab, libraries.needs, libraries.advice);
-  if (!lab.optional_libraries.empty()) {
-    Arguments all = lab.libraries;
-    append(all, lab.optional_libraries);
-    libraries = find_libraries(request.checkout, toolchain, all);
-  }
+  const Libraries libraries =
+      find_libraries(request.checkout, toolchain, lab.libraries, lab.optional_libraries);
+  if (libraries.lacks_required) return skipped_for_want_of(lab, libraries.needs, libraries.advice);
   return Grading(request, toolchain, libraries).run();
 }
 

@@ -35,18 +35,20 @@ function(link_with_simulators name objects)
   endforeach()
 endfunction()
 
-add_executable(simulator_write_registration process/linked/write_registration.cpp)
-target_link_libraries(simulator_write_registration PRIVATE cudalabs_system cudalabs_warnings)
-
 # The same, compiling the objects as relocatable device code.
 function(link_relocatable name objects)
   target_compile_options(${objects} PRIVATE -rdc=true)
-  add_custom_command(OUTPUT ${name}_registration.cpp DEPENDS $<TARGET_OBJECTS:${objects}>
-    COMMAND simulator_write_registration ${name}_registration.cpp "$<TARGET_OBJECTS:${objects}>"
+  get_target_property(architecture ${objects} CUDA_ARCHITECTURES)
+  string(REGEX MATCH "[0-9]+" architecture "${architecture}")
+  set_target_properties(${objects} PROPERTIES CUDA_ARCHITECTURES ${architecture})
+  add_custom_command(OUTPUT ${name}_device.o DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
+    COMMAND "${CMAKE_CUDA_COMPILER}" "$<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>"
+            -arch=sm_${architecture} --no-compress -dlink -o ${name}_device.o "$<TARGET_OBJECTS:${objects}>"
     COMMAND_EXPAND_LISTS VERBATIM)
-  add_library(${name}_registration OBJECT ${name}_registration.cpp)
-  add_dependencies(${name}_registration ${objects})
-  link_with_simulators(${name} "${objects};${name}_registration")
+  add_library(${name}_device STATIC ${name}_device.o)
+  set_target_properties(${name}_device PROPERTIES LINKER_LANGUAGE CXX)
+  set(device_runtime "${CUDAToolkit_LIBRARY_DIR}/libcudadevrt.a")
+  link_with_simulators(${name} "${objects};${name}_device;${device_runtime}")
 endfunction()
 
 # Further arguments are flags for nvcc.
@@ -84,9 +86,13 @@ function(add_bundle name folder)
   add_program(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cu" ${ARGN})
 endfunction()
 
-add_bundle(mistakes mistakes)
-add_bundle(mistakes_fixed mistakes -DFIXED)
-add_bundle(behaviour hardware/behaviour "-I${CMAKE_CURRENT_SOURCE_DIR}/hardware")
+# Machine code tells the simulator how many registers and how much stack a kernel takes.
+set(machine_code -gencode=arch=compute_75,code=sm_90)
+set_source_files_properties(hardware/function_attributes.cu PROPERTIES COMPILE_OPTIONS ${machine_code})
+
+add_bundle(mistakes mistakes ${machine_code})
+add_bundle(mistakes_fixed mistakes ${machine_code} -DFIXED)
+add_bundle(behaviour hardware/behaviour ${machine_code} "-I${CMAKE_CURRENT_SOURCE_DIR}/hardware")
 
 file(GLOB sources CONFIGURE_DEPENDS cases/*.cu hardware/*.cu process/*.cu)
 find_path(cublas_folder cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
@@ -153,4 +159,4 @@ target_link_libraries(simulator_fuzz_target PRIVATE simulator_internals)
 
 # Each then reads GoogleTest's headers once, and .ci/lint reads these builds.
 set_target_properties(simulator_program_tests simulator_unit_objects simulator_fuzz_target
-  simulator_write_registration PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -73,6 +73,9 @@ TEST(Hardware, MathLibrary) { expect_recorded_results("math_library"); }
 TEST(Hardware, PrintfFormats) {
   EXPECT_EQ(output_of("printf_formats"), recorded("printf_formats.txt"));
 }
+TEST(Hardware, FunctionAttributes) {
+  EXPECT_EQ(output_of("function_attributes"), recorded("function_attributes.txt"));
+}
 TEST(Hardware, AccessPatterns) { expect_recorded_counts("access_patterns"); }
 TEST(Hardware, WidePatterns) { expect_recorded_counts("wide_patterns"); }
 

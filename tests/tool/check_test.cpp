@@ -49,6 +49,26 @@ TEST_F(Check, AGpuThatCudaCannotUseIsANoteAndNotAFailure) {
   EXPECT_THAT(check.out, HasSubstr("the GPU could not be used. `scripts/lab doctor`"));
 }
 
+TEST_F(Check, AnAnswerGetsALaterArchitectureOnlyIfItOrItsLabNeedsOne) {
+  const std::string passes_on_turing =
+      "int checks_to_pass() { return __CUDA_ARCH_LIST__ == 750 ? 10 : 0; }\n";
+  write(kFirst, passes_on_turing);
+  EXPECT_EQ(lab({"check", "1"}).status, 0);
+
+  environment["FAKE_GPU"] = "99000 7 5";
+  const std::string passes_on_ampere =
+      "int checks_to_pass() { return __CUDA_ARCH_LIST__ == 800 ? 10 : 0; }\n";
+  const auto kept_off_the_gpu = AllOf(HasSubstr("10 of 10"), HasSubstr("this code needs 8.0"));
+  write(kFirst, passes_on_ampere + "__global__ void k(int* p) { *p = __reduce_add_sync(1, *p); }");
+  EXPECT_THAT(lab({"check", "1"}).out, kept_off_the_gpu);
+
+  write("labs/01_first/lab.json", R"({"points": 10, "architecture": 80})");
+  write(kFirst, passes_on_ampere);
+  EXPECT_THAT(lab({"check", "1"}).out, kept_off_the_gpu);
+  write("labs/01_first/lab.json", R"({"points": 10, "architecture": "8.0"})");
+  EXPECT_THAT(lab({"check", "1"}).err, HasSubstr("as 75, 80"));
+}
+
 TEST_F(Check, NamesALibraryThatItDoesNotKnow) {
   write("labs/01_first/lab.json", R"({"title": "A", "points": 10, "libraries": ["cutensor"]})");
   EXPECT_THAT(lab({"check", "1"}).out, HasSubstr("there is no library named 'cutensor'"));

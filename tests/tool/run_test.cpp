@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "grading/toolchain/target.h"
 #include "support/workspace.h"
+#include "system/text.h"
 
 namespace cudalabs::tool {
 namespace {
@@ -107,13 +109,106 @@ TEST_F(RunCommand, LinksDeviceCodeAcrossFiles) {
   EXPECT_EQ(run.out, "42\n") << run.err;
 }
 
-TEST_F(RunCommand, AKernelThatLaunchesAKernelIsUnsupportedRatherThanACompileError) {
-  write("nested.cu", R"(__global__ void child() {}
+TEST_F(RunCommand, AKernelMayLaunchAKernel) {
+  write("nested.cu", R"(#include <cstdio>
+    __global__ void child() { printf("child\n"); }
     __global__ void parent() { child<<<1, 1>>>(); }
     int main() { parent<<<1, 1>>>(); cudaDeviceSynchronize(); })");
   const Transcript run = lab({"run", "--simulator", "nested.cu"});
-  EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, HasSubstr("nested.cu:2: error: the simulator does not support dynamic"));
+  EXPECT_EQ(run.out, "child\n") << run.err;
+}
+
+TEST_F(RunCommand, ChoosesTheArchitecture) {
+  write("arch.cu", R"(#include <cstdio>
+    __global__ void show() { printf("%d\n", __CUDA_ARCH_LIST__); }
+    int main() { show<<<1, 1>>>(); cudaDeviceSynchronize(); })");
+  EXPECT_EQ(lab({"run", "arch.cu"}).out, "900\n");
+  EXPECT_EQ(lab({"run", "arch.cu", "--machine", "t4"}).out, "750\n");
+  const Transcript too_late = lab({"run", "arch.cu", "--machine", "t4", "-arch=sm_80"});
+  EXPECT_EQ(too_late.out, "");
+  EXPECT_THAT(too_late.err, HasSubstr("arch.cu:3: error: show is launched with code for sm_80"));
+  const Transcript beyond = lab({"run", "arch.cu", "-arch", "sm_120"});
+  EXPECT_EQ(beyond.out, "900\n");
+  EXPECT_THAT(beyond.err, HasSubstr("the simulator cannot run sm_120"));
+}
+
+TEST_F(RunCommand, KnowsTheArchitectureOfEachMachine) {
+  write("oldest.cpp", R"(#include <cuda_runtime.h>
+    int main() {
+      int oldest = 99;
+      cudaDeviceProp gpu;
+      for (int i = 0; cudaGetDeviceProperties(&gpu, i) == cudaSuccess; ++i)
+        if (10 * gpu.major + gpu.minor < oldest) oldest = 10 * gpu.major + gpu.minor;
+      return oldest;
+    })");
+  ASSERT_EQ(lab({"run", "oldest.cpp", "-o", "oldest"}).status, kHopper);
+  for (const char* machine : {"h100", "t4", "rtx3060", "orin", "two-gpus"}) {
+    EXPECT_EQ(capture({{here / "oldest"}, {{"CUDALABS_MACHINE", machine}}}).status,
+              architecture_of_machine(machine));
+  }
+}
+
+TEST_F(RunCommand, KeepsNvidiasHeadersFromUsingTma) {
+  write("copy.cu", R"(#include <cstdio>
+    #include <cuda/barrier>
+    __device__ __align__(16) int from[4] = {1, 2, 3, 4};
+    __global__ void copy() {
+      __shared__ __align__(16) int to[4];
+      #pragma nv_diag_suppress static_var_with_dynamic_init
+      __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+      init(&barrier, 1);
+      cuda::memcpy_async(to, from, cuda::aligned_size_t<16>(sizeof to), barrier);
+      barrier.arrive_and_wait();
+      printf("%d\n", to[3]);
+    }
+    int main() { copy<<<1, 1>>>(); cudaDeviceSynchronize(); })");
+  const Transcript run = lab({"run", "copy.cu"});
+  EXPECT_EQ(run.out, "4\n") << run.err;
+}
+
+TEST_F(RunCommand, TakesTheOptionsThatBooksPrint) {
+  write("book.cu", R"(#include <cstdio>
+    #include <omp.h>
+    __device__ float third = 3;
+    __global__ void show() { printf("%d %d ", __CUDA_ARCH_LIST__, 1e-38f / third == 0); }
+    int main() {
+      show<<<1, 1>>>();
+      cudaGraph_t graph;  // Only a thread's own default stream can be captured.
+      const int captured = cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal) == cudaSuccess;
+      cudaStreamEndCapture(0, &graph);
+      cudaGraphDestroy(graph);
+      cudaDeviceSynchronize();
+      printf("%ld %d %d\n", __cplusplus, omp_in_parallel(), captured);
+    })");
+  Arguments command = {"run", "book.cu"};
+  append(command, split("-O3 -std=c++14 -Xcompiler -fopenmp --use_fast_math -lcudart -lm -lineinfo "
+                        "-gencode arch=compute_50,code=sm_50 -gencode=arch=compute_86,code=sm_86 "
+                        "--generate-code arch=compute_100,code=sm_100 -Xptxas -v -maxrregcount 32 "
+                        "--default-stream per-thread -L. -g --expt-relaxed-constexpr",
+                        ' '));
+  const Transcript run = lab(command);
+  EXPECT_EQ(run.out, "860 1 201402 0 1\n") << run.err;
+  EXPECT_THAT(run.err, HasSubstr("registers"));
+}
+
+TEST_F(RunCommand, TakesCpp17WhereCpp20HasTakenAName) {
+  write("old.cu", "int main() { int concept = 6; return concept; }");
+  EXPECT_EQ(lab({"run", "old.cu"}).status, 6);
+}
+
+TEST_F(RunCommand, ReportsWhatPtxasRefusesAtItsLine) {
+  write("tile.cu", R"(__global__ void turn(double* data) {
+      __shared__ double tile[8192];
+      tile[threadIdx.x] = data[0];
+      __syncthreads();
+      data[1] = tile[0];
+    }
+    int main() {})");
+  EXPECT_EQ(lab({"run", "tile.cu", "--report", "r.json"}).status, 1);
+  const auto finding = nlohmann::json::parse(read_file(here / "r.json").value())["findings"][0];
+  EXPECT_EQ(finding["kind"], "does-not-build");
+  EXPECT_EQ(finding["line"], 2);
+  EXPECT_THAT(finding["notes"][0]["message"], HasSubstr("48 KiB"));
 }
 
 TEST_F(RunCommand, AFindingFailsTheRunAndIsReported) {
@@ -179,6 +274,10 @@ TEST_F(RunCommand, RefusesBadRequestsAndLosesNothing) {
       {{"run", "mian.cu"}, "Did you mean `main.cu`?"},
       {{"run", "notes.txt"}, "not a source file"},
       {{"run", "main.cu", "--gpu", "--counters"}, "leave out --gpu"},
+      {{"run", "main.cu", "-arch=ampere"}, "names no architecture"},
+      {{"run", "main.cu", "-Xptxas"}, "needs a value"},
+      {{"run", "-c", "main.cu"}, "makes no program to run"},
+      {{"run", "-o", "main.cu", "main.cu"}, "would overwrite main.cu"},
       {{"run", "main.cu", "--solution"}, "goes with a lab"},
       {{"run", "main.cu", "-I", "nowhere"}, "no such folder"},
       {{"run", "main.cu", "--loop-budget", "lots"}, "a factor above 0"},

@@ -74,9 +74,9 @@ TEST(ToolkitChoice, NamesTheRulesThatAToolkitBreaks) {
 
 TEST(ToolkitChoice, CompilesForTheNearestKnownArchitecture) {
   const std::vector<int> known = {75, 80, 86, 90};
-  EXPECT_EQ(gencode_for({8, 6}, known), "arch=compute_86,code=sm_86");
-  EXPECT_EQ(gencode_for({8, 9}, known), "arch=compute_86,code=sm_86");
-  EXPECT_EQ(gencode_for({12, 0}, known), "arch=compute_90,code=compute_90");
+  EXPECT_EQ(machine_code_for({8, 6}, known), 86);
+  EXPECT_EQ(machine_code_for({8, 9}, known), 86);
+  EXPECT_EQ(machine_code_for({12, 0}, known), 0);
 }
 
 using SetUpCommand = TinyCourse;

@@ -22,18 +22,29 @@ bool is_complaint(const Outcome& outcome) {
          outcome.status == kAssemblerFailed;
 }
 
-Arguments language_flags(const std::string& extension) {
+Arguments nvcc_command(const Toolchain& toolchain, const CompileOptions& options) {
+  // The simulator can read only device code that is not compressed.
+  Arguments command = {toolchain.nvcc, "-Wno-deprecated-gpu-targets", "--no-compress"};
+  if (!toolchain.host_compiler.empty()) append(command, {"-ccbin", toolchain.host_compiler});
+  append(command, gencode_options(options.code));
+  if (options.relocatable) command.emplace_back("-rdc=true");
+  if (options.debug) command.emplace_back("-G");
+  return command;
+}
+
+Arguments language_flags(const std::string& extension, const std::string& standard) {
   if (extension == ".c") return {};
   // The labs use C++20. The books are older, and what it deprecates, such as += on a volatile,
   // draws no warning from plain nvcc.
-  return {"-std=c++20", "-diag-suppress=2908,3010,3011,3012,3013,3014",
+  return {"-std=" + standard, "-diag-suppress=2908,3010,3011,3012,3013,3014",
           "-Xcompiler=-Wno-deprecated"};
 }
 
 Arguments code_flags(const CompileOptions& options) {
   if (options.debug) return {"-g", "-Xcompiler=-Og"};
   // -lineinfo lets the simulator name the line of a kernel, and -g1 that of host code.
-  return {"-lineinfo", options.optimise_host ? "-Xcompiler=-g1,-O2" : "-Xcompiler=-g1,-Og"};
+  return {"-lineinfo", options.optimise_host ? "-Xcompiler=-g1,-O2,-fno-optimize-sibling-calls"
+                                             : "-Xcompiler=-g1,-Og"};
 }
 
 CompileJob nvcc_job(const Toolchain& toolchain, const fs::path& source, const std::string& text,
@@ -46,10 +57,11 @@ CompileJob nvcc_job(const Toolchain& toolchain, const fs::path& source, const st
                     .system_folders = options.libraries.include_folders,
                     // Code may ask for a library with __has_include.
                     .circumstances = join(options.libraries.missing, " ")};
-  append(job.command, language_flags(job.extension));
+  append(job.command, language_flags(job.extension, options.standard));
   append(job.command, code_flags(options));
-  // The simulator can read only PTX that is not compressed.
-  append(job.command, {"--no-compress", "-Xcompiler=-Wall,-Wno-unknown-pragmas"});
+  job.command.emplace_back("-Xcompiler=-Wall,-Wno-unknown-pragmas");
+  if (options.is_second_try) job.command.emplace_back("--extended-lambda");
+  append(job.command, options.flags);
   for (const std::string& definition : options.definitions) {
     job.command.push_back("-D" + replace_all(definition, ",", "\\,"));
   }
@@ -67,7 +79,7 @@ std::string count_of_memory_kills() {
 /// What is wrong with the set-up, if it is to blame for `failure`. The compiler's words are no
 /// guide to that, since they quote the code.
 std::optional<std::string> fault_of_set_up(const Workbench& bench, const Outcome& failure,
-                                           const CompileOptions& options, const fs::path& folder) {
+                                           const fs::path& folder) {
   constexpr std::uintmax_t kRoomNeeded = 32 << 20;
   if (fs::space(folder).available < kRoomNeeded) {
     return concat("The disk that holds ", folder.string(), " is full.\n", failure.output);
@@ -78,8 +90,7 @@ std::optional<std::string> fault_of_set_up(const Workbench& bench, const Outcome
   }
 
   const fs::path& kernel = bench.toolchain.trial_kernel;
-  CompileJob job = nvcc_job(bench.toolchain, kernel, read_file(kernel).value_or(""),
-                            {.gencodes = options.gencodes});
+  CompileJob job = nvcc_job(bench.toolchain, kernel, read_file(kernel).value_or(""), {});
   // The commonest errors are the front end's. If that has run, the programs work, and the cache
   // knows whether a header has changed.
   job.may_be_cached = failure.status == kFrontEndFailed;
@@ -91,56 +102,111 @@ std::optional<std::string> fault_of_set_up(const Workbench& bench, const Outcome
                 trial.output);
 }
 
-Compilation compile_text(const Workbench& bench, const fs::path& source, const std::string& text,
-                         const CompileOptions& options, const fs::path& object) {
-  CompileJob job = nvcc_job(bench.toolchain, source, text, options);
-  Outcome outcome = run_job(bench, job, object);
-  if (is_complaint(outcome)) {
-    // A __device__ lambda needs a flag that makes every file take twice as long. A second try also
-    // gets past a part of GCC that was killed, which gives the same status as an error.
-    job.command.emplace_back("--extended-lambda");
-    const std::string kills_before = count_of_memory_kills();
-    outcome = run_job(bench, job, object);
-    if (outcome.status == kHostCompilerFailed && count_of_memory_kills() != kills_before) {
-      return {Compilation::Result::Broken, "The machine ran out of memory.\n" + outcome.output};
+/// Compiles one reading of a file, with the least that it needs.
+class FileCompiler {
+ public:
+  FileCompiler(const Workbench& bench, SourceFile source, CompileOptions options, fs::path object)
+      : bench_(bench),
+        source_(std::move(source)),
+        options_(std::move(options)),
+        object_(std::move(object)) {
+    options_.code = fitted_to_source(options_.code, source_.text);
+    // ptxas cannot read line information that has a quotation mark in a file's name.
+    if (contains(source_.path.string(), "\"")) options_.code.machine_code.clear();
+  }
+
+  Compilation compile() {
+    const int first = options_.code.architecture;
+    const int latest = std::max(first, options_.code.latest);
+    const bool was_tried_before = options_.is_second_try;
+    try_for(first);
+    if (is_complaint(outcome_) && !was_tried_before) {
+      // A __device__ lambda needs a flag that makes every file take twice as long. A second try
+      // also gets past a part of GCC that was killed, which gives the same status as an error.
+      options_.is_second_try = true;
+      const std::string kills_before = count_of_memory_kills();
+      // It is made for the latest architecture, so that a plain mistake costs no third.
+      if (try_for(latest)) settle_on_oldest(first, latest);
+      if (outcome_.status == kHostCompilerFailed && count_of_memory_kills() != kills_before) {
+        return {Compilation::Result::Broken, "The machine ran out of memory.\n" + outcome_.output};
+      }
+    }
+    if (outcome_.succeeded()) {
+      avoid_tma();
+      return explained(Compilation::Result::Compiled);
+    }
+    if (was_tried_before) return explained(Compilation::Result::Refused);
+    if (const auto fault = fault_of_set_up(bench_, outcome_, object_.parent_path())) {
+      return {Compilation::Result::Broken, *fault};
+    }
+    return explained(Compilation::Result::Refused);
+  }
+
+ private:
+  bool try_for(int architecture) {
+    options_.code.architecture = architecture;
+    const CompileJob job = nvcc_job(bench_.toolchain, source_.path, source_.text, options_);
+    outcome_ = run_job(bench_, job, object_);
+    return outcome_.succeeded();
+  }
+
+  /// The older the architecture, the more GPUs can run the code.
+  void settle_on_oldest(int first, int latest) {
+    if (first == latest || try_for(first)) return;
+    if (first < kAmpere && kAmpere < latest && try_for(kAmpere)) return;
+    try_for(latest);
+  }
+
+  void avoid_tma() {
+    if (!has_unwanted_tma(options_.code, source_.text, object_)) return;
+    if (!try_for(kAmpere)) {
+      try_for(kHopper);
+    } else if (options_.code.was_asked_for) {
+      outcome_.output += kAmpereNote;
     }
   }
-  if (outcome.succeeded()) return {Compilation::Result::Compiled, outcome.output};
-  if (const auto fault = fault_of_set_up(bench, outcome, options, object.parent_path())) {
-    return {Compilation::Result::Broken, *fault};
+
+  [[nodiscard]] Compilation explained(Compilation::Result result) const {
+    const ExplainedLog log = explain_log(outcome_.output, {source_});
+    return {result, log.text, log.diagnostics, options_.code.architecture};
   }
-  return {Compilation::Result::Refused, outcome.output};
-}
+
+  const Workbench& bench_;
+  SourceFile source_;
+  CompileOptions options_;
+  fs::path object_;
+  Outcome outcome_;  // Of the last try.
+};
 
 }  // namespace
-
-Arguments nvcc_command(const Toolchain& toolchain, const CompileOptions& options) {
-  Arguments command = {toolchain.nvcc, "-Wno-deprecated-gpu-targets"};
-  if (!toolchain.host_compiler.empty()) append(command, {"-ccbin", toolchain.host_compiler});
-  for (const std::string& gencode : options.gencodes) {
-    append(command, {"-gencode", gencode});
-  }
-  if (options.relocatable) command.emplace_back("-rdc=true");
-  if (options.debug) command.emplace_back("-G");
-  return command;
-}
 
 Compilation compile_source(const Workbench& bench, const fs::path& source,
                            const CompileOptions& options, const fs::path& object) {
   const auto lines_in = [](const std::string& text) { return std::ranges::count(text, '\n'); };
   // A wrong reading adds errors of its own to the real ones, and finds no lookalike.
-  std::optional<std::string> fewest_errors;
+  std::optional<Compilation> fewest_errors;
   std::string lookalikes;
   for (const Reading& reading : readings_of(source, bench.detect_encoding)) {
-    Compilation compilation = compile_text(bench, source, reading.text, options, object);
+    Compilation compilation =
+        FileCompiler(bench, {source, reading.text}, options, object).compile();
     if (compilation.result != Compilation::Result::Refused) return compilation;
-    if (!fewest_errors ||
-        (lookalikes.empty() && lines_in(compilation.messages) < lines_in(*fewest_errors))) {
-      fewest_errors = compilation.messages;
+    if (!fewest_errors || (lookalikes.empty() &&
+                           lines_in(compilation.messages) < lines_in(fewest_errors->messages))) {
+      fewest_errors = compilation;
       lookalikes = describe_lookalikes(reading.text, source);
     }
   }
-  return {Compilation::Result::Refused, lookalikes + fewest_errors.value()};
+  fewest_errors.value().messages.insert(0, lookalikes);
+  return *fewest_errors;
+}
+
+Outcome link_device_code(const Workbench& bench, const CompileOptions& options,
+                         const Arguments& objects, const std::string& joined,
+                         const fs::path& folder) {
+  Arguments command = nvcc_command(bench.toolchain, options);
+  append(command, {"-dlink", "-o", joined});
+  append(command, objects);
+  return run_build_tool(bench, command, folder);
 }
 
 Compilation compile_checks(const Workbench& bench, const fs::path& source, const Arguments& flags,

@@ -7,19 +7,25 @@
 #include <string>
 #include <vector>
 
+#include "grading/compile/diagnostics.h"
 #include "grading/compile/workbench.h"
+#include "grading/toolchain/device_code.h"
 #include "grading/toolchain/libraries.h"
 
 namespace cudalabs {
 
 struct CompileOptions {
-  Arguments gencodes = {};  ///< The values of nvcc's -gencode option.
+  DeviceCode code = {};
   std::vector<fs::path> include_folders = {};
   Libraries libraries = {};
   std::vector<std::string> definitions = {};  ///< NAME or NAME=VALUE.
-  bool is_cuda_by_any_name = false;           ///< Else the file's extension tells its language.
-  bool debug = false;                         ///< Leaves kernels unoptimised.
-  bool relocatable = false;                   ///< Lets kernels use what other files define.
+  std::string standard = "c++20";
+  Arguments flags = {};              ///< The user's own, for nvcc.
+  bool is_cuda_by_any_name = false;  ///< Else the file's extension tells its language.
+  bool debug = false;                ///< Leaves kernels unoptimised.
+  bool relocatable = false;          ///< Lets kernels use what other files define.
+  /// The file has failed before. It is compiled once, with the flag that device lambdas need.
+  bool is_second_try = false;
   bool optimise_host = false;  ///< At the price of less exact lines in the simulator's findings.
 };
 
@@ -32,6 +38,8 @@ struct Compilation {
 
   Result result = Result::Broken;
   std::string messages;  ///< The errors or the warnings, also when the object was in the cache.
+  std::vector<Diagnostic> diagnostics = {};
+  int architecture = 0;  ///< The one that the file got.
 
   [[nodiscard]] bool succeeded() const { return result == Result::Compiled; }
 };
@@ -45,7 +53,9 @@ Compilation compile_source(const Workbench& bench, const fs::path& source,
 Compilation compile_checks(const Workbench& bench, const fs::path& source, const Arguments& flags,
                            bool is_private, const fs::path& object);
 
-/// The start of a command that calls nvcc for this kind of code.
-Arguments nvcc_command(const Toolchain& toolchain, const CompileOptions& options);
+/// Joins the device code of relocatable `objects` into the object `joined`. All are in `folder`.
+Outcome link_device_code(const Workbench& bench, const CompileOptions& options,
+                         const Arguments& objects, const std::string& joined,
+                         const fs::path& folder);
 
 }  // namespace cudalabs

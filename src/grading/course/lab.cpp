@@ -30,6 +30,14 @@ bool is_count_of_points(const Json& value) {
          points <= kMostPoints;
 }
 
+int architecture_in(const Json& value, const fs::path& file) {
+  if (value.kind() == Json::Kind::Null) return kTuring;
+  for (const int known : {kTuring, kAmpere, 86, 89, kHopper}) {
+    if (value.number() == known) return known;
+  }
+  throw Error(display_path(file) + " must give \"architecture\" as 75, 80, 86, 89 or 90.");
+}
+
 }  // namespace
 
 bool Lab::scores_on_gpu() const {
@@ -76,6 +84,7 @@ Lab read_lab(const Checkout& checkout, const std::string& folder_name) {
   lab.idea = json["idea"].string();
   lab.points = static_cast<int>(json["points"].number());
   lab.needs_gpu = json["needs_gpu"].is_true();
+  lab.architecture = architecture_in(json["architecture"], file);
   lab.libraries = names_in(json["libraries"]);
   lab.optional_libraries = names_in(json["optional_libraries"]);
   lab.demo_libraries = names_in(json["demo_libraries"]);

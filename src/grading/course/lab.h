@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "grading/course/checkout.h"
+#include "grading/toolchain/device_code.h"
 
 namespace cudalabs {
 
@@ -21,8 +22,9 @@ struct Lab {
   fs::path source;    ///< The file that the learner edits.
   fs::path skeleton;  ///< That file as it was handed out.
   fs::path solution;
-  bool needs_gpu = false;    ///< The simulator cannot run it.
-  bool is_practice = false;  ///< The three files are those of the lab's practice: see practice.h.
+  int architecture = kTuring;  ///< The oldest that its answer can be compiled for.
+  bool needs_gpu = false;      ///< The simulator cannot run it.
+  bool is_practice = false;    ///< The three files are those of the lab's practice: see practice.h.
 
   /// By the names in toolchain/libraries.cpp.
   std::vector<std::string> libraries;

@@ -75,14 +75,14 @@ int test_lab(const Checkout& checkout, Settings& settings) {
 }
 
 void build_checks(const Workbench& bench, const Lab& lab) {
-  Arguments names = lab.libraries;
-  append(names, lab.optional_libraries);
-  compile_check_files(bench, lab, find_libraries(bench.checkout, bench.toolchain, names),
-                      checks_of(bench.checkout, lab));
+  const Libraries libraries =
+      find_libraries(bench.checkout, bench.toolchain, lab.libraries, lab.optional_libraries);
+  compile_check_files(bench, lab, libraries, checks_of(bench.checkout, lab));
 }
 
 void build_demonstration(const Workbench& bench, const Lab& lab, const fs::path& output) {
-  const Target target = choose_target(bench.toolchain, TargetWish::Any);
+  const Target target =
+      choose_target(bench.toolchain, TargetWish::Any, {.lab_architecture = lab.architecture});
   const fs::path program =
       build_program(bench, demonstration_of(lab, lab.source), target, print_message);
   fs::remove(output);

@@ -17,35 +17,42 @@ namespace {
 bool is_cuda_source(const fs::path& source) { return source.extension() == ".cu"; }
 
 Libraries libraries_of(const Workbench& bench, const Program& program, const LineHandler& tell) {
-  const Libraries required = find_libraries(bench.checkout, bench.toolchain, program.libraries);
-  if (!required.missing.empty()) {
-    throw Error(concat("skipped: needs ", required.needs, ".\n", trim(required.advice)),
+  std::vector<std::string> optional = program.optional_libraries;
+  for (const std::string& name : libraries_beyond_toolkit(bench.toolchain, program.sources)) {
+    if (std::ranges::count(program.libraries, name) + std::ranges::count(optional, name) == 0) {
+      optional.push_back(name);
+    }
+  }
+  Libraries libraries =
+      find_libraries(bench.checkout, bench.toolchain, program.libraries, optional);
+  if (libraries.lacks_required) {
+    throw Error(concat("skipped: needs ", libraries.needs, ".\n", trim(libraries.advice)),
                 kExitSkipped);
   }
-  std::vector<std::string> all = program.libraries;
-  append(all, program.optional_libraries);
-  for (const std::string& name : libraries_beyond_toolkit(bench.toolchain, program.sources)) {
-    if (std::ranges::count(all, name) == 0) all.push_back(name);
-  }
-  Libraries libraries = find_libraries(bench.checkout, bench.toolchain, all);
   if (!libraries.missing.empty()) tell(trim(libraries.advice));
   return libraries;
 }
 
+constexpr const char* kJoinedDeviceCode = "device.o";
+
 class ProgramBuilder {
  public:
   ProgramBuilder(const Workbench& bench, const Program& program, const Target& target,
-                 const LineHandler& tell)
+                 const LineHandler& tell, std::vector<Diagnostic>& diagnostics)
       : bench_(bench),
         program_(program),
         target_(target),
         tell_(tell),
+        diagnostics_(diagnostics),
         work_(bench, bench.checkout.build / "run"),
-        options_{.gencodes = {target.gencode},
+        options_{.code = target.code,
                  .include_folders = program.include_folders,
                  .libraries = libraries_of(bench, program, tell),
                  .definitions = program.definitions,
+                 .flags = program.compile_flags,
+                 .is_cuda_by_any_name = program.is_all_cuda,
                  .debug = program.debug} {
+    if (!program.standard.empty()) options_.standard = program.standard;
     // Numbered, because two sources may have the same name.
     while (objects_.size() < program.sources.size()) {
       objects_.push_back(concat(objects_.size(), ".o"));
@@ -54,7 +61,12 @@ class ProgramBuilder {
     Arguments identity(program.sources.begin(), program.sources.end());
     identity.insert(identity.end(), program.include_folders.begin(), program.include_folders.end());
     append(identity, program.definitions);
-    append(identity, {target.gencode, concat(program.debug)});
+    append(identity, program.compile_flags);
+    append(identity, program.link_flags);
+    append(identity, gencode_options(target.code));
+    append(identity,
+           {program.standard, concat(target.simulator, program.debug, program.optimise_host,
+                                     program.relocatable, program.is_all_cuda)});
     home_ = bench.checkout.build / "run" / concat(std::hash<std::string>()(join(identity, "\n")));
   }
 
@@ -71,25 +83,53 @@ class ProgramBuilder {
   void compile() {
     // Device code can use what another file defines only if it is compiled as relocatable.
     const fs::path relocatable_mark = home_ / "needs-relocatable-code";
-    options_.relocatable = fs::exists(relocatable_mark) ||
+    options_.relocatable = program_.relocatable || fs::exists(relocatable_mark) ||
                            (!program_.files_stand_alone &&
                             std::ranges::count_if(program_.sources, is_cuda_source) > 1);
     std::vector<Compilation> compilations = compile_each();
-    if (!all_compiled(compilations) && !options_.relocatable) {
-      // So must a kernel that launches another, and only trying tells whether there is one.
-      options_.relocatable = true;
-      if (std::vector<Compilation> second_try = compile_each(); all_compiled(second_try)) {
-        write_file(relocatable_mark, "");
-        compilations = std::move(second_try);
-      }
+
+    // So must a kernel that launches another, and only trying tells whether there is one.
+    CompileOptions relocatable = options_;
+    relocatable.relocatable = true;
+    if (!options_.relocatable && try_instead(relocatable, compilations)) {
+      write_file(relocatable_mark, "");
     }
+    // Plain nvcc compiles C++17, and some books use names that C++20 has taken.
+    CompileOptions older = options_;
+    older.standard = "c++17";
+    if (program_.standard.empty() && !program_.demonstration) try_instead(older, compilations);
 
     for (const Compilation& compilation : compilations) {
       if (compilation.result == Compilation::Result::Broken)
         throw Error(trim(compilation.messages));
-      if (!compilation.messages.empty()) tell_(trim(compilation.messages));
+      pass_on({compilation.messages, compilation.diagnostics});
     }
     if (!all_compiled(compilations)) throw Error(program_.name + " did not compile.", kExitFailed);
+  }
+
+  /// If `compilations` have failed, and all goes well with `other` options, takes those.
+  bool try_instead(CompileOptions other, std::vector<Compilation>& compilations) {
+    if (all_compiled(compilations)) return false;
+    other.is_second_try = true;
+    std::swap(options_, other);
+    std::vector<Compilation> again = compile_each();
+    // Relocatable code leaves some of its errors to the device linker.
+    if (!all_compiled(again) || (!other.relocatable && !join_device_code().succeeded())) {
+      options_ = other;
+      return false;
+    }
+    compilations = std::move(again);
+    return true;
+  }
+
+  [[nodiscard]] Outcome join_device_code() const {
+    if (!options_.relocatable) return {};
+    return link_device_code(bench_, options_, objects_, kJoinedDeviceCode, work_.path());
+  }
+
+  void pass_on(const ExplainedLog& log) const {
+    if (!log.text.empty()) tell_(trim(log.text));
+    diagnostics_.insert(diagnostics_.end(), log.diagnostics.begin(), log.diagnostics.end());
   }
 
   static bool all_compiled(const std::vector<Compilation>& compilations) {
@@ -116,7 +156,7 @@ class ProgramBuilder {
     const fs::path& source = program_.sources[index];
     const bool times_the_cpu = program_.demonstration && !is_cuda_source(source);
     CompileOptions options = options_;
-    options.optimise_host = !target_.simulator || times_the_cpu;
+    options.optimise_host = !target_.simulator || times_the_cpu || program_.optimise_host;
     return compile_source(bench_, source, options, work_.path() / objects_[index]);
   }
 
@@ -125,17 +165,14 @@ class ProgramBuilder {
     Arguments inputs = objects_;
     append(inputs, target_.simulator ? inputs_for_simulator(bench_, objects_, work_.path())
                                      : inputs_for_gpu(bench_, objects_, work_.path()));
-    Outcome outcome;
-    if (options_.relocatable && !target_.simulator) {
-      Arguments device_link = nvcc_command(bench_.toolchain, options_);
-      append(device_link, {"-dlink", "-o", "device.o"});
-      append(device_link, objects_);
-      outcome = run_build_tool(bench_, device_link, work_.path());
-      inputs.insert(inputs.begin(), "device.o");
-    }
-    if (outcome.succeeded()) outcome = link_program(bench_, inputs, work_.path() / "program");
-    if (!outcome.output.empty()) tell_(trim(outcome.output));
+    append(inputs, program_.link_flags);
+    if (options_.relocatable) inputs.insert(inputs.begin(), kJoinedDeviceCode);
+    Outcome outcome = join_device_code();
+    const bool has_joined = outcome.succeeded();
+    if (has_joined) outcome = link_program(bench_, inputs, work_.path() / "program");
+    pass_on(explain_log(outcome.output, read_sources(program_.sources)));
     if (outcome.succeeded()) return;
+    if (!has_joined) throw Error(program_.name + "'s device code did not link.", kExitFailed);
 
     const bool has_main =
         list_symbols(bench_, {"--defined-only"}, objects_, work_.path()).contains("main");
@@ -149,6 +186,7 @@ class ProgramBuilder {
   const Program& program_;
   const Target& target_;
   const LineHandler& tell_;
+  std::vector<Diagnostic>& diagnostics_;
   WorkFolder work_;
   CompileOptions options_;
   Arguments objects_;  // In `work_`.
@@ -166,6 +204,7 @@ Program demonstration_of(const Lab& lab, const fs::path& answer) {
   program.libraries = lab.libraries;
   append(program.libraries, lab.demo_libraries);
   program.optional_libraries = lab.optional_libraries;
+  program.lab_architecture = lab.architecture;
   program.needs_gpu = lab.needs_gpu;
   program.demonstration = true;
   program.spare_main = 0;
@@ -173,13 +212,17 @@ Program demonstration_of(const Lab& lab, const fs::path& answer) {
 }
 
 fs::path build_program(const Workbench& bench, const Program& program, const Target& target,
-                       const LineHandler& tell) {
+                       const LineHandler& tell, std::vector<Diagnostic>* diagnostics) {
   if (program.needs_gpu && target.simulator) {
     throw Error(concat("skipped: needs a GPU. ", program.name, " calls libraries that ",
                        target.description, " cannot run."),
                 kExitSkipped);
   }
-  return ProgramBuilder(bench, program, target, tell).build();
+  if (!target.note.empty()) tell(trim(target.note));
+  std::vector<Diagnostic> unwanted;
+  return ProgramBuilder(bench, program, target, tell,
+                        diagnostics != nullptr ? *diagnostics : unwanted)
+      .build();
 }
 
 }  // namespace cudalabs

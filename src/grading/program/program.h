@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "grading/compile/diagnostics.h"
 #include "grading/compile/workbench.h"
 #include "grading/course/lab.h"
 #include "grading/toolchain/target.h"
@@ -19,6 +20,13 @@ struct Program {
   std::vector<std::string> definitions;  ///< NAME or NAME=VALUE.
   std::vector<std::string> libraries;    ///< Beyond those that its calls give away.
   std::vector<std::string> optional_libraries;
+  int lab_architecture = 0;  ///< 0 for a program that is not a lab's.
+  std::string standard;      ///< Such as "c++17". If it is empty, C++20 or C++17 is taken, as fits.
+  Arguments compile_flags;   ///< For nvcc.
+  Arguments link_flags;      ///< For the host's compiler.
+  bool is_all_cuda = false;  ///< Whatever its files are called.
+  bool optimise_host = false;
+  bool relocatable = false;  ///< Even if that does not seem to be needed.
   bool needs_gpu = false;
   bool debug = false;              ///< Leaves kernels unoptimised.
   bool files_stand_alone = false;  ///< No kernel uses what another file defines.
@@ -31,10 +39,11 @@ struct Program {
 Program demonstration_of(const Lab& lab, const fs::path& answer);
 
 /// Builds the program under build/run/ and returns the executable. For the simulator, that must
-/// have been built. `tell` is given the compiler's messages.
+/// have been built. `tell` is given the compiler's messages. `diagnostics`, if not null, receives
+/// them one by one, also if the build fails.
 /// @throws Error with kExitFailed if the program does not compile or link, and with kExitSkipped if
 /// it needs a GPU or a library that is not there.
 fs::path build_program(const Workbench& bench, const Program& program, const Target& target,
-                       const LineHandler& tell);
+                       const LineHandler& tell, std::vector<Diagnostic>* diagnostics = nullptr);
 
 }  // namespace cudalabs

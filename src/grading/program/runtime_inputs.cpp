@@ -54,23 +54,6 @@ Arguments inputs_for_library(const Workbench& bench, const std::string& name) {
   return {"-L" + folder, "-l" + name, "-Xlinker", "-rpath=" + folder};
 }
 
-/// Each relocatable object calls a function of its own to register its device code. NVIDIA's device
-/// linker would define these; this source has them call the simulator.
-std::string registration_source(const std::set<std::string>& symbols) {
-  std::string definitions;
-  for (const std::string& symbol : symbols) {
-    if (!symbol.starts_with("__cudaRegisterLinkedBinary_")) continue;
-    definitions += concat("extern \"C\" void ", symbol,
-                          "(void (*a)(void**), void* b, void* c, void (*d)(void*)) {\n"
-                          "  cudalabs_register_relocatable(a, b, c, d);\n"
-                          "}\n");
-  }
-  if (definitions.empty()) return "";
-  return "extern \"C\" void cudalabs_register_relocatable(void (*)(void**), void*, void*,\n"
-         "                                              void (*)(void*));\n" +
-         definitions;
-}
-
 }  // namespace
 
 Arguments inputs_for_simulated_libraries(const Workbench& bench, const Arguments& objects,
@@ -98,13 +81,10 @@ Arguments inputs_for_simulator(const Workbench& bench, const Arguments& objects,
                                const fs::path& folder) {
   const std::set<std::string> symbols = list_symbols(bench, {"-u"}, objects, folder);
   Arguments inputs;
-  if (const std::string source = registration_source(symbols); !source.empty()) {
-    write_file(folder / "registration.cpp", source);
-    inputs.emplace_back("registration.cpp");
-  }
   // NVRTC is a compiler, and needs no GPU.
   if (calls_library(symbols, "nvrtc")) append(inputs, inputs_for_library(bench, "nvrtc"));
   append(inputs, inputs_for_simulated_libraries(bench, objects, folder));
+  inputs.push_back(bench.toolchain.toolkit_libraries / "libcudadevrt.a");  // For nested launches.
   append(inputs, simulator_runtime(bench.toolchain));
   return inputs;
 }

@@ -188,6 +188,17 @@ std::vector<std::string> libraries_beyond_toolkit(const Toolchain& toolchain,
   return names;
 }
 
+Libraries find_libraries(const Checkout& checkout, const Toolchain& toolchain,
+                         const std::vector<std::string>& required,
+                         const std::vector<std::string>& optional) {
+  Libraries found = find_libraries(checkout, toolchain, required);
+  found.lacks_required = !found.missing.empty();
+  if (found.lacks_required || optional.empty()) return found;
+  std::vector<std::string> all = required;
+  append(all, optional);
+  return find_libraries(checkout, toolchain, all);
+}
+
 std::string driver_library(const Toolchain& toolchain) {
   std::vector<std::string> folders = split(environment_variable("LD_LIBRARY_PATH"), ':');
   for (const fs::path& folder : find_paths("/usr/lib", "*-linux-gnu")) {

@@ -29,6 +29,7 @@ struct Libraries {
   std::vector<std::string> missing;           ///< By name.
   std::string needs;                          ///< The same for a person: "cuBLAS and cuSPARSE".
   std::string advice;                         ///< How to get them.
+  bool lacks_required = false;
 };
 
 /// Adds `library` to `found`, as present or as missing.
@@ -45,6 +46,11 @@ std::string libraries_only_for_gpus(const std::vector<std::string>& names);
 /// The names of the libraries whose headers the `sources` include, and the toolkit lacks.
 std::vector<std::string> libraries_beyond_toolkit(const Toolchain& toolchain,
                                                   const std::vector<fs::path>& sources);
+
+/// If any of `required` is missing, the result is about those alone, and `lacks_required` is set.
+Libraries find_libraries(const Checkout& checkout, const Toolchain& toolchain,
+                         const std::vector<std::string>& required,
+                         const std::vector<std::string>& optional);
 
 /// What links the Driver API of a real GPU.
 std::string driver_library(const Toolchain& toolchain);

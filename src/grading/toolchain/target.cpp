@@ -9,17 +9,9 @@
 namespace cudalabs {
 namespace {
 
-// The simulator runs PTX, and compute_75 is the oldest kind that CUDA 13 can write.
-constexpr int kSimulatedArchitecture = 75;
 constexpr int kDriverSeesNoDevice = 100;  // CUDA_ERROR_NO_DEVICE
 
-std::string gencode(int ptx, const char* kind_of_code, int code) {
-  return concat("arch=compute_", ptx, ",code=", kind_of_code, "_", code);
-}
-
-std::string simulated_gencode() {
-  return gencode(kSimulatedArchitecture, "compute", kSimulatedArchitecture);
-}
+int architecture_of(Version capability) { return capability.major * 10 + capability.minor; }
 
 std::vector<int> architectures_known_to(const std::string& nvcc) {
   constexpr std::string_view kPrefix = "sm_";
@@ -33,14 +25,53 @@ std::vector<int> architectures_known_to(const std::string& nvcc) {
 int nearest_architecture(Version capability, const std::vector<int>& known) {
   int nearest = 0;
   for (const int architecture : known) {
-    if (architecture > capability.major * 10 + capability.minor) continue;
+    if (architecture > architecture_of(capability)) continue;
     nearest = std::max(nearest, architecture);
   }
   return nearest;
 }
 
-/// Machine code also runs on later GPUs of the same major version.
-bool runs_on(int architecture, Version capability) { return architecture / 10 == capability.major; }
+/// Like the driver, takes the latest that the device can run. If there is none, launches will fail.
+AskedArchitecture best_for(int device, std::vector<AskedArchitecture> asked) {
+  std::ranges::sort(asked, {}, &AskedArchitecture::number);
+  AskedArchitecture best = asked.front();
+  for (const AskedArchitecture& architecture : asked) {
+    if (architecture.number <= device) best = architecture;
+  }
+  return best;
+}
+
+/// `target` starts out with its device's own architecture.
+void honour(const std::vector<AskedArchitecture>& asked, Target& target) {
+  if (asked.empty()) return;
+  DeviceCode& code = target.code;
+  const int device = code.architecture;
+  const AskedArchitecture best = best_for(device, asked);
+  if (best.number < std::min(kTuring, device)) {
+    code.architecture = std::min(kTuring, device);
+    target.note = concat("note: compiled for sm_", code.architecture, ", because sm_", best.number,
+                         " is too old. CUDA 13 starts at sm_75.\n");
+  } else if (target.simulator && best.number > kHopper) {
+    target.note = concat("note: compiled for sm_", device, ", because the simulator cannot run sm_",
+                         best.number, ". Its latest is sm_90.\n");
+  } else {
+    code.architecture = best.number;
+    code.is_specific = best.is_specific;
+    code.was_asked_for = true;
+    if (best.number > device) code.machine_code = {best.number};
+  }
+}
+
+Target gpu_target(const GpuChoice& choice, const TargetNeeds& needs) {
+  const Gpu& gpu = *choice.gpu;
+  DeviceCode code = {.architecture = nearest_architecture(gpu.capability, choice.architectures),
+                     .machine_code = {machine_code_for(gpu.capability, choice.architectures)},
+                     .is_simulated = false};
+  std::erase(code.machine_code, 0);
+  Target target = {false, code, "the " + gpu.name, gpu.name};
+  honour(needs.asked, target);
+  return target;
+}
 
 }  // namespace
 
@@ -56,29 +87,48 @@ GpuChoice choose_gpu(const Toolchain& toolchain) {
   return {driver.gpu, "", architectures_known_to(toolchain.nvcc)};
 }
 
-Arguments gencodes_for_grading(const GpuChoice& choice) {
-  Arguments gencodes = {simulated_gencode()};
-  if (!choice.gpu) return gencodes;
-  const int nearest = nearest_architecture(choice.gpu->capability, choice.architectures);
-  if (runs_on(nearest, choice.gpu->capability)) {
-    // Made from the PTX that the simulator checks, which also saves compiling the file twice.
-    gencodes.push_back(gencode(std::min(nearest, kSimulatedArchitecture), "sm", nearest));
-  }
-  return gencodes;
-}
-
-std::string gencode_for(Version capability, const std::vector<int>& known) {
+int machine_code_for(Version capability, const std::vector<int>& known) {
+  // Machine code also runs on later GPUs of the same major version.
   const int nearest = nearest_architecture(capability, known);
-  return gencode(nearest, runs_on(nearest, capability) ? "sm" : "compute", nearest);
+  return nearest / 10 == capability.major ? nearest : 0;
 }
 
-Target choose_target(const Toolchain& toolchain, TargetWish wish) {
-  if (wish == TargetWish::Simulator) return {true, simulated_gencode(), "the simulator"};
+std::optional<std::string> why_too_old(const Gpu& gpu, int architecture) {
+  if (architecture <= std::max(kTuring, architecture_of(gpu.capability))) return std::nullopt;
+  return concat("the ", gpu.name, " has compute capability ", to_string(gpu.capability),
+                ", and this code needs ", capability_text(architecture));
+}
 
-  const GpuChoice choice = choose_gpu(toolchain);
+int architecture_of_machine(std::string_view machine) {
+  // The tool builds without the simulator, so a test keeps this in step with its profiles.
+  if (machine == "t4" || machine == "two-gpus" || machine == "old-driver") return kTuring;
+  if (machine == "rtx3060") return 86;
+  if (machine == "orin") return 87;
+  return kHopper;
+}
+
+Target simulator_target(const TargetNeeds& needs) {
+  const int device = architecture_of_machine(needs.machine);
+  Target target = {true, {.architecture = device, .machine_code = {device}}, "the simulator"};
+  if (!needs.asked.empty()) {
+    honour(needs.asked, target);
+  } else if (needs.lab_architecture != 0) {
+    target.code = {.architecture = needs.lab_architecture,
+                   .machine_code = {std::max(device, needs.lab_architecture)},
+                   .latest = device};
+  }
+  return target;
+}
+
+Target choose_target(const Toolchain& toolchain, TargetWish wish, const TargetNeeds& needs) {
+  Target simulator = simulator_target(needs);
+  if (wish == TargetWish::Simulator) return simulator;
+
+  GpuChoice choice = choose_gpu(toolchain);
   if (choice.gpu) {
-    return {false, gencode_for(choice.gpu->capability, choice.architectures),
-            "the " + choice.gpu->name, choice.gpu->name};
+    const std::optional<std::string> too_old = why_too_old(*choice.gpu, needs.lab_architecture);
+    if (!too_old) return gpu_target(choice, needs);
+    choice.why_none = *too_old;
   }
   if (wish == TargetWish::Gpu) {
     throw Error(choice.why_none +
@@ -86,7 +136,8 @@ Target choose_target(const Toolchain& toolchain, TargetWish wish) {
                     "`scripts/lab doctor` says what is wrong.",
                 kExitSkipped);
   }
-  return {true, simulated_gencode(), concat("the simulator (", choice.why_none, ")")};
+  simulator.description += concat(" (", choice.why_none, ")");
+  return simulator;
 }
 
 }  // namespace cudalabs

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "grading/toolchain/device_code.h"
 #include "grading/toolchain/gpu.h"
 #include "grading/toolchain/toolchain.h"
 
@@ -21,24 +22,43 @@ struct GpuChoice {
 
 GpuChoice choose_gpu(const Toolchain& toolchain);
 
-/// The values of nvcc's -gencode for one object that runs on the simulator and on the chosen GPU.
-Arguments gencodes_for_grading(const GpuChoice& choice);
+/// The architecture whose machine code runs on a GPU, among those `known` to the toolkit. It is 0
+/// for a GPU that is newer than all of them, whose driver must compile PTX instead.
+int machine_code_for(Version capability, const std::vector<int>& known);
 
-/// Machine code for the GPU itself if it is among the architectures `known` to the toolkit.
-/// Otherwise the nearest older PTX, for the driver to compile.
-std::string gencode_for(Version capability, const std::vector<int>& known);
+/// Why `gpu` cannot run code for `architecture`; nothing if it can. Every GPU is given Turing's.
+std::optional<std::string> why_too_old(const Gpu& gpu, int architecture);
+
+/// The oldest architecture among the GPUs of one of the simulator's machines, such as "t4".
+int architecture_of_machine(std::string_view machine);
+
+/// An architecture from -arch or -gencode.
+struct AskedArchitecture {
+  int number = 0;
+  bool is_specific = false;
+};
+
+/// What the choice of an architecture depends on, besides the GPU.
+struct TargetNeeds {
+  std::vector<AskedArchitecture> asked = {};
+  int lab_architecture = 0;  ///< 0 for a program that is not a lab's.
+  std::string machine = environment_variable("CUDALABS_MACHINE");
+};
 
 struct Target {
   bool simulator = true;
-  std::string gencode;      ///< The value of nvcc's -gencode option.
+  DeviceCode code;
   std::string description;  ///< Completes "Running on ...".
   std::string gpu_name = {};
+  std::string note = {};  ///< Says why, if the architecture is not one that was asked for.
 };
 
 enum class TargetWish : std::uint8_t { Any, Simulator, Gpu };
 
+Target simulator_target(const TargetNeeds& needs);
+
 /// The GPU if it is usable and not unwanted, else the simulator.
 /// @throws Error with kExitSkipped if the wish is for a GPU that cannot be had.
-Target choose_target(const Toolchain& toolchain, TargetWish wish);
+Target choose_target(const Toolchain& toolchain, TargetWish wish, const TargetNeeds& needs = {});
 
 }  // namespace cudalabs

@@ -21,6 +21,7 @@ Kind kind_of(const BadAccess& bad) {
       return bad.buffer != nullptr ? Kind::UseAfterFree : Kind::OutOfBounds;
     case Problem::HostPointer: return Kind::HostPointerOnDevice;
     case Problem::BadFree: return Kind::BadFree;
+    case Problem::StackOverflow: return Kind::StackOverflow;
     default:
       return kSharedWindow.contains(bad.address) ||
                      (bad.buffer != nullptr && bad.buffer->is_shared())
@@ -129,8 +130,10 @@ Explanation explain(const BadAccess& bad) {
               "Take a function's address, and construct an object with virtual functions, in "
               "device code."};
     case Problem::StackOverflow:
-      return {text("is ", kMaxCallDepth, " calls deep, which overflows its stack"),
-              "Does the recursion ever end?"};
+      return {text("is ", count_of(bad.step.frame->depth + 1, "call"),
+                   " deep, which overflows its stack of ", grid.device().stack_limit, " bytes"),
+              "Does the recursion ever end? If it does, turn it into a loop, or call "
+              "cudaDeviceSetLimit(cudaLimitStackSize, bytes) before the launch."};
     case Problem::BadFree:
       return {"frees memory that is not from malloc or new in a kernel, or is already freed",
               "Free each pointer once, on the side that allocated it."};

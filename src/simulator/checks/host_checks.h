@@ -28,6 +28,10 @@ enum class FreeCall : std::uint8_t { Device, Host, Driver };
 
 std::optional<Finding> check_free(DeviceMemory& memory, Address address, FreeCall free_call);
 
+std::optional<Finding> check_launch_target(const Program& program, const DeviceProfile& device);
+// `max_threads` is how many the registers of a block suffice for.
+std::optional<Finding> check_launch_registers(const Program& program, const LaunchShape& shape,
+                                              int max_threads);
 std::optional<Finding> check_launch_shape(const Program& program, const LaunchShape& shape,
                                           const DeviceProfile& device);
 std::optional<Finding> check_launch_resources(const Program& program, const LaunchShape& shape,

@@ -14,6 +14,30 @@ Finding bad_launch(const Program& program, const std::string& problem, const std
 
 }  // namespace
 
+std::optional<Finding> check_launch_target(const Program& program, const DeviceProfile& device) {
+  // The simulator needs Turing's PTX even when it pretends to be an older GPU.
+  constexpr int kOldestTarget = 75;
+  const int latest = device.major * 10 + device.minor;
+  if (program.target <= std::max(latest, kOldestTarget)) return std::nullopt;
+  return bad_launch(
+      program,
+      text("code for sm_", program.target, " on the ", device.name, ", which is sm_", latest),
+      text("A GPU cannot run code for a later one. Compile with -arch=sm_", latest, "."));
+}
+
+std::optional<Finding> check_launch_registers(const Program& program, const LaunchShape& shape,
+                                              int max_threads) {
+  if (!program.figures || shape.block.volume() <= static_cast<std::uint64_t>(max_threads)) {
+    return std::nullopt;
+  }
+  return bad_launch(
+      program,
+      text(shape.block.volume(), " threads of ", program.figures->registers,
+           " registers each, more than a block has room for"),
+      text("Use blocks of at most ", max_threads, " threads. Or mark the kernel __launch_bounds__(",
+           shape.block.volume(), "), which makes the compiler use fewer registers."));
+}
+
 std::optional<Finding> check_launch_shape(const Program& program, const LaunchShape& shape,
                                           const DeviceProfile& device) {
   const Dim3 block = shape.block;

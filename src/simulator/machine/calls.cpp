@@ -3,6 +3,8 @@
 #include "machine/barriers.h"
 #include "machine/collectives.h"
 #include "machine/grid.h"
+#include "report/text.h"
+#include "report/unsupported.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -32,6 +34,15 @@ void stop_at_bad_call(const Op& op, Step& step, int lane, Problem problem, Addre
   step.grid->stop(Fault::IllegalAddress);
 }
 
+// The driver makes the stack as large as ptxas says, so only recursion can outgrow it.
+bool overflows_stack(const Grid& grid, const Frame& caller, const Routine& callee) {
+  if (caller.stack_bytes + callee.stack_frame_bytes <= grid.device().stack_limit) return false;
+  for (const Frame* frame = &caller; frame != nullptr; frame = frame->caller) {
+    if (frame->routine == &callee) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void call(const Op& op, Step& step, const Strand& strand) {
@@ -48,11 +59,16 @@ void call(const Op& op, Step& step, const Strand& strand) {
       stop_at_bad_call(op, step, lane, Problem::NotAFunction, address);
       return;
     }
-    if (caller.depth + 1 == kMaxCallDepth) {
+    const Routine& routine = *found->second;
+    const bool overflows = overflows_stack(*step.grid, caller, routine);
+    if (overflows || caller.depth + 1 == kMaxCallDepth) {
+      if (!overflows && routine.stack_frame_bytes != 0) {
+        throw Unsupported(text("calls that are ", kMaxCallDepth, " deep"),
+                          caller.user_site(op).line);
+      }
       stop_at_bad_call(op, step, lane, Problem::StackOverflow, address);
       return;
     }
-    const Routine& routine = *found->second;
     const LaneMask same = remaining & lanes_where([&](int l) { return callee_of(l) == address; });
     Frame& callee = step.grid->frames().enter(routine, &caller, &op, same);
     pass(step, same, caller, site.arguments, callee, routine.parameters);

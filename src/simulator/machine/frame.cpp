@@ -40,6 +40,7 @@ Frame& FramePool::enter(const Routine& routine, Frame* caller, const Op* call, L
     frame->caller = caller;
     frame->call = call;
     frame->depth = caller != nullptr ? caller->depth + 1 : 0;
+    frame->stack_bytes = caller != nullptr ? caller->stack_bytes + routine.stack_frame_bytes : 0;
     frame->user_call = caller != nullptr ? &caller->user_op(*call) : nullptr;
     frame->called_by_library = caller != nullptr && caller->in_library(*call);
     if (caller != nullptr) caller->callees.push_back(frame);

@@ -35,7 +35,8 @@ struct Frame {
   Frame* caller = nullptr;
   const Op* call = nullptr;  // in the caller
   int depth = 0;
-  LaneMask lanes = 0;  // those in this call or in one that it made
+  std::uint64_t stack_bytes = 0;  // that this call and those before it would take on a GPU
+  LaneMask lanes = 0;             // those in this call or in one that it made
   std::vector<Frame*> callees;
   const Op* user_call = nullptr;
   bool called_by_library = false;

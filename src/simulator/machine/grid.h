@@ -23,12 +23,15 @@ struct LaunchShape {
 
 // What the device contributes to a launch.
 struct DeviceTraits {
+  static constexpr std::uint64_t kDefaultStackLimit = 1024;
+
   int ordinal = 0;
   std::uint32_t sm_count = 1;
   std::size_t max_resident_blocks = 1;
   DeviceHeap* heap = nullptr;        // with none, malloc fails
   DeviceRuntime* runtime = nullptr;  // with none, CUDA's functions do nothing
   Address grid_workspace = 0;        // holds the barrier of a cooperative launch
+  std::uint64_t stack_limit = kDefaultStackLimit;
 };
 
 // Why a GPU would have ended the kernel.

@@ -122,6 +122,11 @@ const Program& Image::program(const Symbol& kernel) {
   return *program;
 }
 
+bool Image::has_program(const Program& program) const {
+  return std::ranges::any_of(programs_,
+                             [&](const auto& entry) { return entry.second.get() == &program; });
+}
+
 std::vector<const Symbol*> Image::functions_with_address_taken() const {
   std::vector<const Symbol*> functions;
   for (const ptx::Module* module : modules_) {

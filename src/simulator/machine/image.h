@@ -39,6 +39,8 @@ class Image {
   // Decodes the kernel on first use.
   const Program& program(const Symbol& kernel);
 
+  [[nodiscard]] bool has_program(const Program& program) const;
+
   // The functions that a call through a pointer might reach.
   [[nodiscard]] std::vector<const Symbol*> functions_with_address_taken() const;
 

@@ -11,6 +11,7 @@
 #include "machine/fragment.h"
 #include "machine/lanes.h"
 #include "machine/op.h"
+#include "ptx/module.h"
 
 namespace cudalabs::sim {
 
@@ -43,6 +44,7 @@ struct Routine {
   // A lane's private memory holds the local variables, and then all parameters of calls.
   std::uint32_t local_bytes = 0;
   std::uint32_t private_bytes = 0;
+  std::uint32_t stack_frame_bytes = 0;  // on a GPU; 0 if ptxas has not told
   std::vector<Slot> parameters;
   std::vector<Slot> results;
 
@@ -83,6 +85,7 @@ struct Program {
   bool calls_device_runtime = false;
   int target = 0;
   std::uint64_t max_threads = 0;
+  std::optional<ptx::Figures> figures;
   std::vector<Slot> parameters;
   std::uint32_t parameter_bytes = 0;
   Address parameter_address = 0;

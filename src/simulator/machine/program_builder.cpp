@@ -33,6 +33,7 @@ ProgramBuilder::ProgramBuilder(const Image& image, Program& program, const ptx::
     : image_(image), program_(program) {
   program.name = function_name(kernel.name);
   program.max_threads = kernel.max_threads;
+  program.figures = kernel.figures;
   for (const ptx::Variable& parameter : kernel.parameters) {
     program.parameters.push_back(place(parameter, program.parameter_bytes));
   }
@@ -53,6 +54,7 @@ void ProgramBuilder::decode(const Symbol& kernel) {
     const Symbol& function = *functions_[program_.routines.size()];
     Routine& routine = program_.routines.emplace_back();
     routine.index = program_.routines.size() - 1;
+    routine.stack_frame_bytes = function.function->figures.value_or(ptx::Figures()).frame_bytes;
     RoutineBuilder(*this, function, routine).build();
     analyse_flow(routine);
     trace_written_pointers(routine, program_);

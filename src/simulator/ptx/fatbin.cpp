@@ -1,10 +1,11 @@
 #include "ptx/fatbin.h"
 
+#include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 
-#include "ptx/error.h"
+#include "ptx/bytes.h"
+#include "ptx/cubin.h"
 
 namespace cudalabs::ptx {
 namespace {
@@ -30,24 +31,33 @@ struct EntryHeader {
 
 constexpr std::uint32_t kMagic = 0xBA55ED50;
 constexpr std::uint16_t kPtxEntry = 1;
+constexpr std::uint16_t kCubinEntry = 2;
 
-template <typename Header>
-Header read_header(std::string_view bytes) {
-  if (bytes.size() < sizeof(Header)) throw Error("the fatbin is cut short");
-  Header header{};
-  std::memcpy(&header, bytes.data(), sizeof header);
-  return header;
-}
+struct Entry {
+  EntryHeader header;
+  std::string_view payload;
+};
 
 FileHeader read_file_header(std::string_view bytes) {
-  const auto header = read_header<FileHeader>(bytes);
+  const auto header = read_at<FileHeader>(bytes);
   if (header.magic != kMagic) throw Error("the device code is not in a fatbin");
   return header;
 }
 
-std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
-  if (offset > bytes.size() || size > bytes.size() - offset) throw Error("the fatbin is cut short");
-  return bytes.substr(offset, size);
+// Those of one kind, from the oldest target to the latest.
+std::vector<Entry> entries_of(std::string_view fatbin, std::uint16_t kind) {
+  const FileHeader file = read_file_header(fatbin);
+  std::string_view rest = slice(fatbin, file.header_bytes, file.entries_bytes);
+  std::vector<Entry> entries;
+  while (!rest.empty()) {
+    const auto header = read_at<EntryHeader>(rest);
+    if (header.header_bytes < sizeof header) throw Error("a fatbin entry has a damaged header");
+    const std::string_view payload = slice(rest, header.header_bytes, header.payload_bytes);
+    rest.remove_prefix(header.header_bytes + payload.size());
+    if (header.kind == kind) entries.push_back({header, payload});
+  }
+  std::ranges::sort(entries, {}, [](const Entry& entry) { return entry.header.target; });
+  return entries;
 }
 
 }  // namespace
@@ -58,27 +68,22 @@ std::size_t fatbin_size(const char* start) {
 }
 
 std::string_view find_ptx(std::string_view fatbin) {
-  const FileHeader file = read_file_header(fatbin);
-  std::string_view entries = slice(fatbin, file.header_bytes, file.entries_bytes);
-  std::optional<std::uint32_t> best_target;
-  std::string_view best;
-  bool saw_compressed = false;
-  while (!entries.empty()) {
-    const auto entry = read_header<EntryHeader>(entries);
-    if (entry.header_bytes < sizeof entry) throw Error("a fatbin entry has a damaged header");
-    const std::string_view payload = slice(entries, entry.header_bytes, entry.payload_bytes);
-    entries.remove_prefix(entry.header_bytes + payload.size());
-    if (entry.kind != kPtxEntry) continue;
-    if (entry.compressed_bytes != 0) {
-      saw_compressed = true;
-    } else if (!best_target || entry.target < *best_target) {
-      best_target = entry.target;
-      best = payload.substr(0, payload.find('\0'));
-    }
+  const std::vector<Entry> entries = entries_of(fatbin, kPtxEntry);
+  for (const auto& [header, payload] : entries) {
+    if (header.compressed_bytes == 0) return payload.substr(0, payload.find('\0'));
   }
-  if (best_target) return best;
-  if (saw_compressed) throw Error("the PTX is compressed; give nvcc --no-compress");
+  if (!entries.empty()) throw Error("the PTX is compressed; give nvcc --no-compress");
   throw Error("there is no PTX; give nvcc -gencode arch=compute_75,code=compute_75");
+}
+
+void add_figures(std::string_view fatbin, Module& module) {
+  // Graded code also has machine code for the learner's GPU, which must not change the verdict.
+  constexpr std::uint32_t kLatestSimulated = 90;
+  std::optional<Entry> best;
+  for (const Entry& entry : entries_of(fatbin, kCubinEntry)) {
+    if (entry.header.compressed_bytes == 0 && entry.header.target <= kLatestSimulated) best = entry;
+  }
+  if (best) read_figures(best->payload, static_cast<int>(best->header.target), module);
 }
 
 }  // namespace cudalabs::ptx

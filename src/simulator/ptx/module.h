@@ -74,13 +74,23 @@ struct Variable {
   std::vector<Relocation> relocations;
 };
 
+// What only ptxas knows about a function. All but `frame_bytes` are for kernels.
+struct Figures {
+  std::uint32_t registers = 0;
+  std::uint32_t frame_bytes = 0;  // what one call puts on a thread's stack
+  std::uint32_t stack_bytes = 0;  // with the calls that it makes, unless they recurse
+  std::uint64_t shared_bytes = 0;
+  std::uint64_t constant_bytes = 0;
+};
+
 struct Function {
   std::string name;
   bool is_kernel = false;
   bool is_visible = false;
   std::vector<Variable> results;
   std::vector<Variable> parameters;
-  std::uint64_t max_threads = 0;  // from __launch_bounds__; 0 if there are none
+  std::uint64_t max_threads = 0;   // from __launch_bounds__; 0 if there are none
+  std::optional<Figures> figures;  // if the PTX came with machine code
 
   // Names declared in an inner { } are made unique with a suffix, so a function has one scope.
   std::map<std::string, Type> registers;

@@ -37,6 +37,7 @@ constexpr auto kKindNames = std::to_array<std::string_view>({
     "shared-alias",
     "not-a-number",
     "unsynchronized-timing",
+    "stack-overflow",
     "unsupported",
 });
 

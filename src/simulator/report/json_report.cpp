@@ -58,6 +58,10 @@ Json launch_json(const Launch& launch) {
                               {"graph_launch", launch.graph_launch},
                               {"depth", launch.depth},
                               {"cooperative", launch.is_cooperative}});
+  object.set("registers", launch.registers);
+  object.set("stack_bytes", launch.stack_bytes);
+  object.set("static_shared_bytes", launch.static_shared_bytes);
+  object.set("blocks_per_sm", launch.blocks_per_sm);
   set_counters(object, launch.counters);
   object.set("lines", array_of(launch.lines, line_json));
   return object;

@@ -5,6 +5,7 @@
 #include "machine/instructions/system_calls.h"
 #include "report/text.h"
 #include "runtime/kernel_work.h"
+#include "runtime/occupancy.h"
 #include "runtime/transfers.h"
 
 namespace cudalabs::sim {
@@ -124,7 +125,8 @@ void ChildLaunches::check_copy_ends(const LaneCall& call, std::initializer_list<
 
 // <<<>>> asks for a buffer, stores the arguments in it, and then launches it.
 Address ChildLaunches::begin_launch(const LaneCall& call) {
-  const Program* program = runtime_.modules.find_kernel_at(call.argument(0), parent_.device);
+  const Program* program =
+      runtime_.modules.find_kernel_at(call.argument(0), call.step.grid->program(), parent_.device);
   require(program != nullptr, cudaErrorInvalidDeviceFunction);
   const Buffer& buffer = allocate_internal(runtime_, program->parameter_bytes, parent_.device);
   unlaunched_[buffer.address] = {
@@ -146,6 +148,9 @@ void ChildLaunches::launch(const LaneCall& call) {
   refuse_if(check_launch_resources(program, child.shape,
                                    max_dynamic_shared_bytes(runtime_, program, parent_.device)),
             call, cudaErrorInvalidConfiguration);
+  const int max_threads = attributes_of(runtime_, program, parent_.device).maxThreadsPerBlock;
+  refuse_if(check_launch_registers(program, child.shape, max_threads), call,
+            cudaErrorLaunchOutOfResources);
   refuse_if(check_child_arguments(program, child.arguments), call, cudaErrorInvalidValue);
   queue(call, call.argument(1), {.name = "kernel " + program.name}, std::move(child));
 }

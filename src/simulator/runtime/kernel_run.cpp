@@ -17,6 +17,7 @@
 #include "checks/warp_mask_check.h"
 #include "runtime/child_launches.h"
 #include "runtime/long_runs.h"
+#include "runtime/occupancy.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -33,18 +34,40 @@ cudaError_t status_of(Fault fault) {
   return cudaErrorLaunchFailure;
 }
 
+int occupancy_of(const Runtime& runtime, const KernelLaunch& launch, int device) {
+  return blocks_per_sm(runtime, *launch.program, device,
+                       static_cast<int>(launch.shape.block.volume()),
+                       launch.shape.dynamic_shared_bytes);
+}
+
+std::uint64_t stack_limit_for(const Device& device, const Program& program) {
+  const auto set = device.limits.find(cudaLimitStackSize);
+  const std::uint64_t limit =
+      set != device.limits.end() ? set->second : DeviceTraits::kDefaultStackLimit;
+  return std::max<std::uint64_t>(limit, program.figures.value_or(ptx::Figures()).stack_bytes);
+}
+
+void add_figures(const Runtime& runtime, const KernelLaunch& launch, Launch& record) {
+  const cudaFuncAttributes attributes = attributes_of(runtime, *launch.program, record.device);
+  record.registers = launch.program->figures ? attributes.numRegs : 0;
+  record.stack_bytes = attributes.localSizeBytes;
+  record.static_shared_bytes = attributes.sharedSizeBytes;
+  record.blocks_per_sm = occupancy_of(runtime, launch, record.device);
+}
+
 DeviceTraits traits_for(Runtime& runtime, const KernelLaunch& launch, int ordinal,
                         DeviceRuntime& device_runtime) {
   constexpr std::uint64_t kWorkspaceBytes = 8;
   const DeviceProfile& device = runtime.machine.devices[ordinal];
   return {.ordinal = ordinal,
           .sm_count = static_cast<std::uint32_t>(std::max(device.sm_count, 1)),
-          .max_resident_blocks = max_resident_blocks(device, launch),
+          .max_resident_blocks = max_resident_blocks(runtime, launch, ordinal),
           .heap = &runtime.devices[ordinal].heap,
           .runtime = &device_runtime,
           .grid_workspace = launch.is_cooperative
                                 ? allocate_internal(runtime, kWorkspaceBytes, ordinal).address
-                                : 0};
+                                : 0,
+          .stack_limit = stack_limit_for(runtime.devices[ordinal], *launch.program)};
 }
 
 // A kernel of Thrust's or CUB's has no line of the user's, so the launch stands in for it.
@@ -61,25 +84,9 @@ void publish(Runtime& runtime, LaunchFindings& findings, const Work& work) {
 
 }  // namespace
 
-std::size_t reserved_shared_bytes(const DeviceProfile& device) {
-  return device.major >= 8 ? 1024 : 0;
-}
-
-int blocks_per_sm(const DeviceProfile& device, const Program& program, std::uint64_t threads,
-                  std::size_t dynamic_shared_bytes) {
-  if (threads == 0 || threads > static_cast<std::uint64_t>(device.max_threads_per_block)) return 0;
-  const std::uint64_t shared = round_up(
-      program.static_shared_bytes + dynamic_shared_bytes + reserved_shared_bytes(device), 128);
-  std::uint64_t blocks = std::min<std::uint64_t>(
-      device.max_blocks_per_sm, device.max_threads_per_sm / round_up(threads, kWarpSize));
-  if (shared != 0) blocks = std::min(blocks, device.shared_bytes_per_sm / shared);
-  return static_cast<int>(blocks);
-}
-
-std::size_t max_resident_blocks(const DeviceProfile& device, const KernelLaunch& launch) {
-  const int per_sm = blocks_per_sm(device, *launch.program, launch.shape.block.volume(),
-                                   launch.shape.dynamic_shared_bytes);
-  return static_cast<std::size_t>(std::max(device.sm_count, 1)) * std::max(per_sm, 1);
+std::size_t max_resident_blocks(const Runtime& runtime, const KernelLaunch& launch, int device) {
+  const int sm_count = std::max(runtime.machine.devices[device].sm_count, 1);
+  return static_cast<std::size_t>(sm_count) * std::max(occupancy_of(runtime, launch, device), 1);
 }
 
 Buffer& allocate_internal(Runtime& runtime, std::uint64_t bytes, int device) {
@@ -157,6 +164,7 @@ Children run_grid(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   record.graph_launch = work.graph_launch;
   record.depth = work.depth;
   record.is_cooperative = launch.is_cooperative;
+  add_figures(runtime, launch, record);
   counting.add_totals(record);
   runtime.journal.add(std::move(record));
   publish(runtime, findings, work);

@@ -4,6 +4,7 @@
 
 #include "checks/host_checks.h"
 #include "runtime/node_details.h"
+#include "runtime/occupancy.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -52,6 +53,8 @@ void refuse_if(Runtime& runtime, const std::optional<Finding>& finding, const Ca
 void check_launch(Runtime& runtime, const KernelLaunch& launch, const CallStack& stack) {
   const Program& program = *launch.program;
   const int device = runtime.thread().device;
+  refuse_if(runtime, check_launch_target(program, runtime.profile()), stack,
+            cudaErrorNoKernelImageForDevice);
   refuse_if(runtime, check_launch_shape(program, launch.shape, runtime.profile()), stack,
             runtime.machine.runtime_version >= 13000 ? cudaErrorInvalidValue
                                                      : cudaErrorInvalidConfiguration);
@@ -59,20 +62,20 @@ void check_launch(Runtime& runtime, const KernelLaunch& launch, const CallStack&
             check_launch_resources(program, launch.shape,
                                    max_dynamic_shared_bytes(runtime, program, device)),
             stack, cudaErrorInvalidValue);
+  const int max_threads = attributes_of(runtime, program, device).maxThreadsPerBlock;
+  refuse_if(runtime, check_launch_registers(program, launch.shape, max_threads), stack,
+            cudaErrorLaunchOutOfResources);
   if (!launch.is_cooperative) return;
-  refuse_if(runtime,
-            check_cooperative_launch(program, launch.shape,
-                                     max_resident_blocks(runtime.profile(), launch)),
-            stack, cudaErrorCooperativeLaunchTooLarge);
+  refuse_if(
+      runtime,
+      check_cooperative_launch(program, launch.shape, max_resident_blocks(runtime, launch, device)),
+      stack, cudaErrorCooperativeLaunchTooLarge);
 }
 
 }  // namespace
 
 std::size_t max_dynamic_shared_bytes(Runtime& runtime, const Program& program, int device) {
-  const auto& limits = runtime.devices[device].dynamic_shared_limits;
-  if (const auto set = limits.find(&program); set != limits.end()) return set->second;
-  const std::size_t per_block = runtime.machine.devices[device].shared_bytes_per_block;
-  return per_block - std::min<std::size_t>(per_block, dynamic_shared_start(program));
+  return attributes_of(runtime, program, device).maxDynamicSharedSizeBytes;
 }
 
 std::vector<Address> reachable_host_visible_buffers(Runtime& runtime,

@@ -9,24 +9,45 @@
 namespace cudalabs::sim {
 namespace {
 
-const ptx::Module& module_of(Modules::Source& source) {
+std::string_view fatbin_at(const char* start) { return {start, ptx::fatbin_size(start)}; }
+
+// Leaves out the parts with no PTX to read, such as NVIDIA's device runtime, unless all are so.
+std::vector<std::string_view> ptx_of(const Modules::Source& source) {
+  if (source.parts.empty()) return {ptx::find_ptx(fatbin_at(source.fatbin))};
+  std::vector<std::string_view> texts;
+  for (const char* const& part : source.parts) {
+    try {
+      texts.push_back(ptx::find_ptx(fatbin_at(part)));
+    } catch (const ptx::Error&) {
+      if (texts.empty() && &part == &source.parts.back()) throw;
+    }
+  }
+  return texts;
+}
+
+const std::vector<ptx::Module>& modules_of(Modules::Source& source) {
+  if (!source.modules.empty()) return source.modules;
   try {
-    if (!source.module)
-      source.module = ptx::parse(ptx::find_ptx({source.fatbin, ptx::fatbin_size(source.fatbin)}));
+    std::vector<ptx::Module> modules;
+    for (const std::string_view code : ptx_of(source)) {
+      ptx::add_figures(fatbin_at(source.fatbin), modules.emplace_back(ptx::parse(code)));
+    }
+    return source.modules = std::move(modules);
   } catch (const ptx::Error& error) {
     throw Unsupported(text("this program's device code: ", error.what()));
   }
-  return *source.module;
 }
 
 }  // namespace
 
-Modules::Source& Modules::add(const char* fatbin, bool is_relocatable) {
-  return sources_.emplace_back(Source{fatbin, is_relocatable});
+Modules::Source& Modules::add(const char* fatbin, std::vector<const char*> parts) {
+  return sources_.emplace_back(Source{fatbin, std::move(parts)});
 }
 
 Modules::Source& Modules::add(ptx::Module module) {
-  return sources_.emplace_back(Source{.module = std::move(module)});
+  Source& source = sources_.emplace_back();
+  source.modules.push_back(std::move(module));
+  return source;
 }
 
 void Modules::forget_symbols(const Source& source) {
@@ -55,12 +76,11 @@ std::optional<Finding> Modules::check_for_stand_in(Address address, std::string_
 }
 
 Image& Modules::image_of(Source& source, int device) {
-  std::unique_ptr<Image>& image = images_[{device, source.is_relocatable ? nullptr : &source}];
+  std::unique_ptr<Image>& image = images_[{device, &source}];
   if (!image) {
     std::vector<const ptx::Module*> modules;
-    for (Source& other : sources_) {
-      if (&other == &source || (source.is_relocatable && other.is_relocatable))
-        modules.push_back(&module_of(other));
+    for (const ptx::Module& module : modules_of(source)) {
+      modules.push_back(&module);
     }
     image = std::make_unique<Image>(modules, memory_, device, managed_variables_);
   }
@@ -68,7 +88,11 @@ Image& Modules::image_of(Source& source, int device) {
 }
 
 const Symbol* Modules::find(const Name& name, int device) {
-  return image_of(*name.source, device).find(module_of(*name.source), name.name);
+  const Image& image = image_of(*name.source, device);
+  for (const ptx::Module& module : name.source->modules) {
+    if (const Symbol* symbol = image.find(module, name.name)) return symbol;
+  }
+  return nullptr;
 }
 
 void Modules::bind_managed_variables(Source& source) {
@@ -85,10 +109,12 @@ const Program* Modules::find_kernel(const void* host_address, int device) {
   return &image_of(*named->second.source, device).program(*symbol);
 }
 
-const Program* Modules::find_kernel_at(Address address, int device) {
-  const auto image = images_.find({device, nullptr});
-  const Symbol* symbol = image != images_.end() ? image->second->kernel_at(address) : nullptr;
-  return symbol != nullptr ? &image->second->program(*symbol) : nullptr;
+const Program* Modules::find_kernel_at(Address address, const Program& parent, int device) {
+  for (const auto& [key, image] : images_) {
+    if (key.first != device || !image || !image->has_program(parent)) continue;
+    if (const Symbol* symbol = image->kernel_at(address)) return &image->program(*symbol);
+  }
+  return nullptr;
 }
 
 Buffer* Modules::find_variable(const void* host_address, int device) {

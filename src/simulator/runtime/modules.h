@@ -13,17 +13,18 @@ namespace cudalabs::sim {
 
 class Modules {
  public:
-  // One .cu file, whose PTX is not parsed until it is needed, or one module of the Driver API's.
+  // One .cu file, all those of one device link, or one module of the Driver API's.
   struct Source {
     const char* fatbin = nullptr;
-    bool is_relocatable = false;
-    std::optional<ptx::Module> module;
+    // A device link has only machine code. The PTX is in the fatbins of the files that it joins.
+    std::vector<const char*> parts;
+    std::vector<ptx::Module> modules;  // not parsed until they are needed
     std::vector<std::pair<void**, std::string>> managed_pointers;
   };
 
   explicit Modules(DeviceMemory& memory) : memory_(memory) {}
 
-  Source& add(const char* fatbin, bool is_relocatable);
+  Source& add(const char* fatbin, std::vector<const char*> parts);
   Source& add(ptx::Module module);
 
   // The host names a kernel by the address of its stub, and a variable by that of a stand-in.
@@ -45,8 +46,8 @@ class Modules {
   const Program* find_kernel(const void* host_address, int device);
   Buffer* find_variable(const void* host_address, int device);
 
-  // The same for the address by which relocatable device code names a kernel.
-  const Program* find_kernel_at(Address address, int device);
+  // The same for the address by which the kernel `parent` names a kernel.
+  const Program* find_kernel_at(Address address, const Program& parent, int device);
 
   // After a reset has freed the device's variables.
   void unload(int device);
@@ -64,7 +65,6 @@ class Modules {
   std::deque<Source> sources_;
   std::map<const void*, Name> names_;
   std::map<Address, std::pair<Address, std::string>> stand_ins_;  // by their ends: start and name
-  // All relocatable sources share an image, which is filed under null.
   std::map<std::pair<int, const Source*>, std::unique_ptr<Image>> images_;
   Image::ManagedVariables managed_variables_;
 };

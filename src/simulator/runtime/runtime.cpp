@@ -7,6 +7,8 @@
 #include "checks/host_checks.h"
 #include "report/text.h"
 
+extern "C" {
+
 namespace cudalabs::sim {
 namespace {
 

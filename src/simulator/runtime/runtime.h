@@ -26,10 +26,16 @@
 
 namespace cudalabs::sim {
 
+// From cudaFuncSetAttribute.
+struct KernelSettings {
+  std::optional<int> max_dynamic_shared_bytes;
+  int carveout = cudaSharedmemCarveoutDefault;
+};
+
 struct Device {
   cudaError_t sticky_error = cudaSuccess;  // from a kernel's fault
   unsigned flags = 0;
-  std::map<const Program*, std::size_t> dynamic_shared_limits;  // from cudaFuncSetAttribute
+  std::map<const Program*, KernelSettings> kernel_settings;
   std::map<int, std::size_t> limits;  // by cudaLimit; those that the program has set or read
   DeviceHeap heap;
   bool has_printed = false;

@@ -85,6 +85,7 @@ int parse_and_run(const std::vector<Command>& commands, std::vector<std::string>
   const Command& command = find_command(commands, name);
   if (command.run_unparsed) return command.run_unparsed(arguments);
   if (command.after_dashes != nullptr) *command.after_dashes = take_after_dashes(arguments);
+  if (command.take_first) command.take_first(arguments);
 
   try {
     std::ranges::reverse(arguments);  // CLI11 takes them from the back.

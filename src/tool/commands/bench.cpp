@@ -101,7 +101,8 @@ int run_benchmarks(const BenchOptions& options) {
   require_whole_course(checkout, "has no solutions to time");
   const std::vector<Lab> labs = labs_to_time(checkout, options.lab);
   const BuildTree build = BuildTree::prepare(checkout);
-  const Target target = choose_target(build.toolchain(), TargetWish::Any);
+  const Target target =
+      choose_target(build.toolchain(), TargetWish::Any, {.lab_architecture = kTuring});
   if (target.simulator && !options.check) {
     throw Error(fmt::format("skipped: needs a GPU, and there is only {}.\ndocs/speed.md has a "
                             "GPU's figures. `scripts/lab bench --check` works without one.",

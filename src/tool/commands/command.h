@@ -26,6 +26,8 @@ struct Command {
   std::vector<Option> options;
   std::function<int()> run;  ///< Returns the exit status. It owns what the options point to.
   std::vector<std::string>* after_dashes = nullptr;  ///< Receives what follows `--`, if allowed.
+  /// Takes arguments away before `options` are read. It is for those that CLI11 cannot spell.
+  std::function<void(std::vector<std::string>& arguments)> take_first = {};
   /// If set, it takes the place of all the above but the name and the summary.
   std::function<int(const std::vector<std::string>& command_line)> run_unparsed = {};
 };

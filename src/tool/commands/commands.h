@@ -15,6 +15,7 @@ int continue_course();
 Command check_command();
 Command practice_command();
 Command run_command();
+Command exec_command();
 Command watch_command();
 Command list_command();
 Command hint_command();
@@ -53,6 +54,7 @@ inline std::vector<Command> all_commands() {
           check_command(),
           practice_command(),
           run_command(),
+          exec_command(),
           list_command(),
           hint_command(),
           show_command(),

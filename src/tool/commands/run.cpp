@@ -11,6 +11,8 @@
 #include "commands/commands.h"
 #include "course/encoding_name.h"
 #include "grading/compile/source_text.h"
+#include "program/build_options.h"
+#include "program/build_report.h"
 #include "program/builder.h"
 #include "program/counter_table.h"
 #include "system/error.h"
@@ -21,8 +23,7 @@ namespace {
 
 struct RunOptions {
   std::vector<std::string> what;
-  std::vector<std::string> definitions;
-  std::vector<std::string> include_folders;
+  BuildOptions build;
   std::vector<std::string> program_arguments;
   std::string report;
   std::string machine;
@@ -54,11 +55,7 @@ TargetWish wish_of(const RunOptions& options) {
 Program program_of(const Checkout& checkout, const RunOptions& options) {
   Program program = identify_program(checkout, options.what, options.solution);
   program.debug = options.debug;
-  program.definitions = options.definitions;
-  for (const std::string& folder : options.include_folders) {
-    if (!fs::is_directory(folder)) throw Error(fmt::format("-I {}: no such folder.", folder));
-    program.include_folders.push_back(fs::canonical(folder));
-  }
+  options.build.apply_to(program);
   return program;
 }
 
@@ -78,12 +75,20 @@ Environment simulator_settings(const RunOptions& options) {
 }
 
 /// `run --report a.cu b.cu`, with the report's name forgotten, must not destroy a.cu.
-void refuse_source_as_report(const fs::path& report) {
-  const std::string extension = report.extension();
-  if (is_source_name(report) || extension == ".h" || extension == ".cuh" || extension == ".hpp") {
-    throw Error(fmt::format("--report would overwrite {}. Name a file such as report.json.",
-                            report.string()));
+void refuse_to_overwrite_source(std::string_view option, const fs::path& file,
+                                std::string_view example) {
+  const std::string extension = file.extension();
+  if (is_source_name(file) || extension == ".h" || extension == ".cuh" || extension == ".hpp") {
+    throw Error(fmt::format("{} would overwrite {}. Name a file such as {}.", option, file.string(),
+                            example));
   }
+}
+
+void keep_copy(const fs::path& executable, const fs::path& copy) {
+  if (fs::is_regular_file(copy)) fs::remove(copy);  // It may be running.
+  std::error_code error;
+  fs::copy_file(executable, copy, error);
+  if (error) throw Error(fmt::format("cannot write {}: {}", copy.string(), error.message()));
 }
 
 /// Empties the report, so that an earlier run's cannot be taken for this one's.
@@ -100,10 +105,14 @@ void print_counters(const fs::path& report) {
 }
 
 int build_and_run(const RunOptions& options) {
-  refuse_source_as_report(options.report);
+  const fs::path output = options.build.output();
+  refuse_to_overwrite_source("--report", options.report, "report.json");
+  refuse_to_overwrite_source("-o", output, "program");
   const Checkout checkout = current_checkout();
   const Program program = program_of(checkout, options);
   const TargetWish wish = wish_of(options);
+  TargetNeeds needs = options.build.needs_of(program);
+  if (!options.machine.empty()) needs.machine = options.machine;
   Process process = {.arguments = {}, .environment = simulator_settings(options)};
 
   const TemporaryFolder scratch;
@@ -115,8 +124,16 @@ int build_and_run(const RunOptions& options) {
   }
 
   const BuildTree build = BuildTree::prepare(checkout);
-  const Target target = choose_target(build.toolchain(), wish);
-  process.arguments = {build_program(build, program, target)};
+  const Target target = choose_target(build.toolchain(), wish, needs);
+  std::vector<Diagnostic> diagnostics;
+  warn_of_unused_openmp(program);
+  try {
+    process.arguments = {build_program(build, program, target, &diagnostics)};
+  } catch (const Error& error) {
+    report_failed_build(report, diagnostics, error.what());
+    throw;
+  }
+  if (!output.empty()) keep_copy(process.arguments.front(), output);
   append(process.arguments, options.program_arguments);
   process.environment.merge(encoding_settings(program.sources, detect_encoding));
 
@@ -127,6 +144,7 @@ int build_and_run(const RunOptions& options) {
     tell(fmt::format("lab: {} was stopped by a signal: {}.", program.name,
                      strsignal(outcome.signal)));
   }
+  add_warnings_to_report(report, diagnostics);
   if (options.counters) print_counters(report);
   return outcome.status;
 }
@@ -139,16 +157,17 @@ Command run_command() {
       .name = "run",
       .summary = "Build and run a lab's demonstration, or any CUDA program",
       .examples = {"scripts/lab run 04", "scripts/lab run --counters transpose.cu",
-                   "scripts/lab run main.cu kernels.cu -DTILE=16 -I include -- 1024"},
+                   "scripts/lab run main.cu kernels.cu -DTILE=16 -I include -- 1024",
+                   "scripts/lab run gemm.cu -O3 -arch=sm_80 -lcublas -Xcompiler -fopenmp"},
       .options =
           {
-              {"LAB|FILE", &options->what, "A lab, or source files; their arguments follow --"},
+              {"LAB|FILE", &options->what,
+               "A lab, or source files and nvcc's options (-D, -I, -arch, -l...); their arguments "
+               "follow --"},
               {"--simulator", &options->simulator, "Use the simulator even if there is a GPU"},
               {"--gpu", &options->gpu, "Use the GPU, or exit with 77 if there is none"},
               {"--solution", &options->solution, "Use the lab's reference solution"},
               {"--debug", &options->debug, "Do not optimise kernels (nvcc -G)"},
-              {"-D", &options->definitions, "Define a macro", "NAME[=VALUE]"},
-              {"-I", &options->include_folders, "Look for headers here too", "FOLDER"},
               {"--counters", &options->counters, "Simulator: count each line's memory traffic"},
               {"--report", &options->report, "Simulator: write findings and counters", "FILE"},
               {"--machine", &options->machine, "Simulator: pretend to be this machine", "NAME"},
@@ -157,6 +176,7 @@ Command run_command() {
           },
       .run = [options] { return build_and_run(*options); },
       .after_dashes = &options->program_arguments,
+      .take_first = [options](Arguments& arguments) { options->build.take_from(arguments); },
   };
 }
 

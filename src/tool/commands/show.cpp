@@ -5,6 +5,7 @@
 #include "commands/commands.h"
 #include "course/progress.h"
 #include "picture/page.h"
+#include "program/build_options.h"
 #include "program/builder.h"
 #include "system/error.h"
 #include "terminal/terminal.h"
@@ -15,6 +16,7 @@ namespace {
 struct ShowOptions {
   std::vector<std::string> what;
   std::vector<std::string> program_arguments;
+  BuildOptions build;
   std::string out;
   bool solution = false;
 };
@@ -24,6 +26,7 @@ Program program_to_show(const Checkout& checkout, const ShowOptions& options) {
   std::vector<std::string> words = options.what;
   if (words.empty()) words = {named_or_current_lab(checkout, "").number};
   Program program = identify_program(checkout, words, options.solution);
+  options.build.apply_to(program);
   if (program.demonstration) {
     const Lab lab = require_lab(find_labs(checkout), program.sources.back().parent_path());
     if (fs::exists(lab.small_input())) program.sources.back() = lab.small_input();
@@ -35,7 +38,7 @@ TracedRun run_with_trace(const Checkout& checkout, const Program& program,
                          const ShowOptions& options) {
   const BuildTree build = BuildTree::prepare(checkout);
   Arguments command = {
-      build_program(build, program, choose_target(build.toolchain(), TargetWish::Simulator))};
+      build_program(build, program, simulator_target(options.build.needs_of(program)))};
   append(command, options.program_arguments);
 
   const TemporaryFolder scratch;
@@ -50,6 +53,7 @@ int show_picture(const ShowOptions& options) {
   if (!options.out.empty() && fs::path(options.out).extension() != ".html") {
     throw Error(fmt::format("--out takes a name that ends in .html, not `{}`.", options.out));
   }
+  if (!options.build.output().empty()) throw Error("name the page with --out, not with -o.");
   const Checkout checkout = current_checkout();
   const Program program = program_to_show(checkout, options);
   const TracedRun run = run_with_trace(checkout, program, options);
@@ -82,6 +86,7 @@ Command show_command() {
                   {"--out", &options->out, "Write the page here, not in build/show/", "FILE.html"}},
       .run = [options] { return show_picture(*options); },
       .after_dashes = &options->program_arguments,
+      .take_first = [options](Arguments& arguments) { options->build.take_from(arguments); },
   };
 }
 

@@ -5,7 +5,8 @@
 
 namespace cudalabs::tool {
 
-fs::path build_program(const BuildTree& build, const Program& program, const Target& target) {
+fs::path build_program(const BuildTree& build, const Program& program, const Target& target,
+                       std::vector<Diagnostic>* diagnostics) {
   if (target.simulator && !program.needs_gpu) build.build_simulator();
 
   StatusLine status;
@@ -15,7 +16,7 @@ fs::path build_program(const BuildTree& build, const Program& program, const Tar
     tell(valid_utf8(message));
   };
   const Workbench bench = {build.checkout(), build.toolchain(), detect_encoding};
-  return cudalabs::build_program(bench, program, target, pass_on);
+  return cudalabs::build_program(bench, program, target, pass_on, diagnostics);
 }
 
 }  // namespace cudalabs::tool

@@ -9,6 +9,7 @@ namespace cudalabs::tool {
 
 /// Builds whatever has changed, the simulator included, and returns the executable. The compiler's
 /// messages go to standard error. @throws Error as cudalabs::build_program() does.
-fs::path build_program(const BuildTree& build, const Program& program, const Target& target);
+fs::path build_program(const BuildTree& build, const Program& program, const Target& target,
+                       std::vector<Diagnostic>* diagnostics = nullptr);
 
 }  // namespace cudalabs::tool

@@ -72,7 +72,7 @@ void compile_example(const Workbench& bench, const Lab& lab, const Target& targe
   const TemporaryFolder folder;
   const Compilation compilation =
       compile_source(bench, example,
-                     {.gencodes = {target.gencode},
+                     {.code = target.code,
                       .libraries = find_libraries(bench.checkout, bench.toolchain, lab.libraries)},
                      folder.path() / "example.o");
   if (!compilation.succeeded() || !compilation.messages.empty()) {
@@ -82,13 +82,14 @@ void compile_example(const Workbench& bench, const Lab& lab, const Target& targe
 
 void check_demonstration(const Checkout& checkout, const Lab& lab) {
   const Workbench bench = {checkout, read_toolchain(checkout)};
-  const Target target = choose_target(bench.toolchain, TargetWish::Any);
-  const Target simulator = choose_target(bench.toolchain, TargetWish::Simulator);
+  const TargetNeeds needs = {.lab_architecture = lab.architecture};
+  const Target target = choose_target(bench.toolchain, TargetWish::Any, needs);
+  const Target simulator = simulator_target(needs);
   Program program = demonstration_of(lab, lab.solution);
 
   if (lab.needs_gpu && target.simulator) {
     // It cannot run here, but it must still compile and link.
-    build_program(bench, program, {false, simulator.gencode, "a GPU"},
+    build_program(bench, program, {false, simulator.code, "a GPU"},
                   [](std::string_view message) { std::cout << message << '\n'; });
     compile_example(bench, lab, target);
   }

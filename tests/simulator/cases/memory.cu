@@ -134,7 +134,7 @@ __device__ __noinline__ int descend(const int* step, int n) {
 
 __global__ void recurse(int* value) { *value = descend(value, 1); }
 
-CASE(endless_recursion, "out-of-bounds", "overflows its stack") {
+CASE(endless_recursion, "stack-overflow", "overflows its stack") {
   Array<int> value(1, 1);
   recurse<<<1, 1>>>(value);
 }

@@ -76,6 +76,11 @@ struct Launch {
   /// How many blocks used the result of an atomic addition to global memory, as blocks do that take
   /// their work from a queue. The simulator lets the first of them take it all, unlike a GPU.
   std::uint64_t blocks_taking_tickets = 0;
+  /// For each thread, as ptxas has decided, like the next. 0 if the PTX came with no machine code.
+  int registers = 0;
+  std::size_t stack_bytes = 0;  ///< Local arrays, spilled registers and calls that do not recurse.
+  std::size_t static_shared_bytes = 0;
+  int blocks_per_sm = 0;  ///< How many of its blocks one SM can hold at once.
   Spread global_reads{};
   Spread global_writes{};  ///< Atomics too.
   Spread shared_accesses{};

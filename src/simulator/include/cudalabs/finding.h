@@ -46,6 +46,7 @@ enum class Kind : std::uint8_t {
   SharedAlias,
   NotANumber,
   UnsynchronizedTiming,
+  StackOverflow,
   Unsupported,  ///< The simulator's limit, not the user's mistake.
 };
 

@@ -42,6 +42,8 @@ CUresult load_module(Runtime& runtime, CUmodule* result, const void* image) {
   ptx::Module module;
   try {
     module = ptx::parse(code);
+    const auto* start = static_cast<const char*>(image);
+    if (code.data() != start) ptx::add_figures({start, ptx::fatbin_size(start)}, module);
   } catch (const ptx::Error& error) {
     return refuse_ptx(error.what());
   }
@@ -120,7 +122,7 @@ CUresult cuModuleUnload(CUmodule handle) {
 CUresult cuModuleGetFunction(CUfunction* result, CUmodule handle, const char* name) {
   return module_call(__func__, handle, [&](Runtime& runtime, Modules::Source& source) {
     if (result == nullptr || name == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    for (ptx::Function& function : source.module->functions) {
+    for (ptx::Function& function : source.modules.front().functions) {
       if (!function.is_kernel || function.name != name) continue;
       runtime.modules.add_symbol(source, &function, name);
       *result = reinterpret_cast<CUfunction>(&function);
@@ -133,7 +135,7 @@ CUresult cuModuleGetFunction(CUfunction* result, CUmodule handle, const char* na
 CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule handle, const char* name) {
   return module_call(__func__, handle, [&](Runtime& runtime, Modules::Source& source) {
     if (name == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    for (const ptx::Variable& variable : source.module->variables) {
+    for (const ptx::Variable& variable : source.modules.front().variables) {
       if (variable.name != name) continue;
       runtime.modules.add_symbol(source, &variable, name);
       const Buffer* buffer = runtime.modules.find_variable(&variable, runtime.thread().device);

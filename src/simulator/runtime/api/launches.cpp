@@ -2,6 +2,7 @@
 #include "checks/host_checks.h"
 #include "runtime/kernel_work.h"
 #include "runtime/node_details.h"
+#include "runtime/occupancy.h"
 
 using namespace cudalabs::sim;
 
@@ -112,30 +113,27 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* ke
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* result, const void* kernel) {
   return kernel_call(__func__, kernel, [&](Runtime& runtime, const Program& program) {
-    const DeviceProfile& device = runtime.profile();
-    cudaFuncAttributes attributes{};
-    attributes.sharedSizeBytes = program.static_shared_bytes;
-    attributes.localSizeBytes = program.kernel().local_bytes;
-    attributes.maxThreadsPerBlock = program.max_threads != 0 ? static_cast<int>(program.max_threads)
-                                                             : device.max_threads_per_block;
-    attributes.numRegs = 32;  // only ptxas knows; with this many, registers limit nothing
-    attributes.ptxVersion = program.target;
-    attributes.binaryVersion = device.major * 10 + device.minor;
-    attributes.maxDynamicSharedSizeBytes =
-        static_cast<int>(max_dynamic_shared_bytes(runtime, program, runtime.thread().device));
-    attributes.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
-    return give(result, attributes);
+    require(result != nullptr);
+    require(!check_launch_target(program, runtime.profile()), cudaErrorNoKernelImageForDevice);
+    return give(result, attributes_of(runtime, program, runtime.thread().device));
   });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   return kernel_call(__func__, kernel, [&](Runtime& runtime, const Program& program) {
-    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-    if (value < 0 ||
-        value + dynamic_shared_start(program) > runtime.profile().shared_bytes_per_block_opt_in) {
-      return cudaErrorInvalidValue;
+    KernelSettings& settings = runtime.device().kernel_settings[&program];
+    require(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize &&
+            attribute < cudaFuncAttributeMax);
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
+      const std::size_t static_bytes =
+          attributes_of(runtime, program, runtime.thread().device).sharedSizeBytes;
+      require(value >= 0 &&
+              value + static_bytes <= runtime.profile().shared_bytes_per_block_opt_in);
+      settings.max_dynamic_shared_bytes = value;
+    } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+      require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
+      settings.carveout = value;
     }
-    runtime.device().dynamic_shared_limits[&program] = value;
     return cudaSuccess;
   });
 }
@@ -166,25 +164,19 @@ cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offse
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* result, const void* kernel,
                                                       int blocks, int threads) {
   return kernel_call(__func__, kernel, [&](Runtime& runtime, const Program& program) {
-    require(blocks > 0 && threads > 0 &&
-            blocks <= blocks_per_sm(runtime.profile(), program, threads, 0));
-    const std::size_t share = runtime.profile().shared_bytes_per_sm / blocks / 128 * 128;
-    return give(result,
-                std::min(share - dynamic_shared_start(program),
-                         max_dynamic_shared_bytes(runtime, program, runtime.thread().device)));
+    const std::optional<std::size_t> bytes =
+        available_shared_bytes(runtime, program, runtime.thread().device, blocks, threads);
+    return bytes ? give(result, *bytes) : cudaErrorInvalidValue;
   });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
                                                                    int threads, size_t shared_bytes,
-                                                                   unsigned /*flags*/) {
+                                                                   unsigned flags) {
   return kernel_call(__func__, kernel, [&](Runtime& runtime, const Program& program) {
-    if (threads <= 0) return cudaErrorInvalidValue;
-    const bool can_launch = !check_launch_resources(
-        program, {{}, {static_cast<std::uint32_t>(threads)}, shared_bytes},
-        max_dynamic_shared_bytes(runtime, program, runtime.thread().device));
+    require(threads > 0 && flags <= cudaOccupancyDisableCachingOverride);
     return give(blocks,
-                can_launch ? blocks_per_sm(runtime.profile(), program, threads, shared_bytes) : 0);
+                blocks_per_sm(runtime, program, runtime.thread().device, threads, shared_bytes));
   });
 }
 

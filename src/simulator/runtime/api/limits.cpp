@@ -1,4 +1,5 @@
-// cudaDeviceGetLimit and cudaDeviceSetLimit. Of these limits, only the heap's is enforced.
+// cudaDeviceGetLimit and cudaDeviceSetLimit. Of these limits, the heap's and the stack's are
+// enforced.
 #include "runtime/runtime.h"
 
 using namespace cudalabs::sim;
@@ -8,7 +9,7 @@ namespace {
 // Limits are ints here, since a program may pass a number that is no cudaLimit.
 std::size_t default_limit(const DeviceProfile& device, int limit) {
   switch (limit) {
-    case cudaLimitStackSize: return 1024;
+    case cudaLimitStackSize: return DeviceTraits::kDefaultStackLimit;
     case cudaLimitPrintfFifoSize: return 8448 * std::size_t{1024};
     case cudaLimitMallocHeapSize: return DeviceHeap().size;
     case cudaLimitDevRuntimeSyncDepth:

@@ -1,5 +1,5 @@
 // What a device says about itself.
-#include "runtime/kernel_run.h"
+#include "runtime/occupancy.h"
 
 using namespace cudalabs::sim;
 

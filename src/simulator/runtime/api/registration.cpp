@@ -9,16 +9,12 @@ struct FatbinWrapper {
   int magic;
   int version;
   const char* fatbin;
+  const char* const* parts;  // of a device link; the list ends with null
 };
 
-Modules::Source& source_of(void** handle) { return *reinterpret_cast<Modules::Source*>(handle); }
+constexpr int kDeviceLinkVersion = 2;
 
-void** add_source(void* wrapper, bool is_relocatable) {
-  Runtime& runtime = Runtime::get();
-  const std::lock_guard lock(runtime.mutex);
-  return reinterpret_cast<void**>(
-      &runtime.modules.add(static_cast<FatbinWrapper*>(wrapper)->fatbin, is_relocatable));
-}
+Modules::Source& source_of(void** handle) { return *reinterpret_cast<Modules::Source*>(handle); }
 
 void add_symbol(void** handle, const void* host_address, const char* name) {
   Runtime& runtime = Runtime::get();
@@ -30,18 +26,21 @@ void add_symbol(void** handle, const void* host_address, const char* name) {
 
 extern "C" {
 
-void** __cudaRegisterFatBinary(void* wrapper) { return add_source(wrapper, false); }
+void** __cudaRegisterFatBinary(void* wrapper_address) {
+  const auto& wrapper = *static_cast<const FatbinWrapper*>(wrapper_address);
+  std::vector<const char*> parts;
+  while (wrapper.version == kDeviceLinkVersion && wrapper.parts[parts.size()] != nullptr) {
+    parts.push_back(wrapper.parts[parts.size()]);
+  }
+  Runtime& runtime = Runtime::get();
+  const std::lock_guard lock(runtime.mutex);
+  return reinterpret_cast<void**>(&runtime.modules.add(wrapper.fatbin, std::move(parts)));
+}
+
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 
 // Work may still be queued at exit, so the code stays.
 void __cudaUnregisterFatBinary(void** /*handle*/) {}
-
-// Stands in for nvcc's device link. An object compiled with -rdc=true calls a function named
-// __cudaRegisterLinkedBinary_<id>, which whoever links it must forward to this.
-void cudalabs_register_relocatable(void (*register_symbols)(void**), void* wrapper, void* /*id*/,
-                                   void (* /*keep*/)(void*)) {
-  register_symbols(add_source(wrapper, true));
-}
 
 void __cudaRegisterFunction(void** handle, const char* stub, char* /*device_function*/,
                             const char* name, int /*thread_limit*/, uint3* /*thread*/,
