@@ -121,10 +121,15 @@ Explanation explain(const BadAccess& bad) {
                    count_of(bad.region_bytes, "byte"), " together"),
               "Check the index against the array's length."};
     case Problem::NotATexture:
-      return {text("reads a texture object that ",
+      return {text("uses a texture or surface object that ",
                    bad.buffer != nullptr ? "has been destroyed" : "was never created"),
-              "Check the status of cudaCreateTextureObject, and destroy the object after its last "
+              "Check the status of the call that creates it, and destroy the object after its last "
               "use."};
+    case Problem::OutsideSurface:
+      return {text(verb, " a surface at the coordinate ", bad.offset, ", outside 0 to ",
+                   bad.region_bytes),
+              "A surface's x is in bytes, and its other coordinates are not. Is a bounds check "
+              "missing?"};
     case Problem::NotAFunction:
       return {"calls through a pointer that is not a device function's",
               "Take a function's address, and construct an object with virtual functions, in "

@@ -52,6 +52,7 @@ enum class Problem : std::uint8_t {
   HostPointer,
   WildPointer,
   OutsideLocalMemory,
+  OutsideSurface,  // BadAccess::offset is the coordinate, and region_bytes the largest allowed
   NotAFunction,
   NotATexture,
   StackOverflow,

@@ -1,8 +1,9 @@
-// A texture object. Its handle is the address of a buffer that holds this.
+// A texture or surface object. Its handle is the address of a buffer that holds this.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "machine/address_map.h"
 
@@ -20,7 +21,11 @@ struct TexelLayout {
   std::array<std::uint64_t, 3> size = {};  // 0 for a dimension that it lacks
   std::uint64_t pitch = 0;
   bool is_layered = false;  // then size[2] counts the layers
+  bool is_cubemap = false;  // then it counts the faces
 };
+
+struct Op;
+struct Step;
 
 struct Texture {
   enum class Edge : std::uint8_t { Wrap, Clamp, Mirror, Border };  // as cudaTextureAddressMode
@@ -34,5 +39,8 @@ struct Texture {
   bool normalizes_values = false;
   bool is_linear = false;  // over plain memory, for tex1Dfetch
 };
+
+// The object whose handle the lane has in op.in[0]. If there is none, the launch faults.
+std::optional<Texture> texture_for(const Op& op, const Step& step, int lane);
 
 }  // namespace cudalabs::sim

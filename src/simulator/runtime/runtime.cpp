@@ -7,8 +7,6 @@
 #include "checks/host_checks.h"
 #include "report/text.h"
 
-extern "C" {
-
 namespace cudalabs::sim {
 namespace {
 

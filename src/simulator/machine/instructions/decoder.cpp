@@ -40,7 +40,8 @@ const Opcode* find_opcode(const ptx::Instruction& instruction) {
   for (const std::span<const Opcode> family :
        {load_store_opcodes(), move_opcodes(), arithmetic_family(instruction), bit_opcodes(),
         comparison_opcodes(), conversion_opcodes(), control_opcodes(), atomic_opcodes(),
-        warp_opcodes(), video_opcodes(), tensor_opcodes(), async_opcodes(), texture_opcodes()}) {
+        warp_opcodes(), video_opcodes(), tensor_opcodes(), async_opcodes(), texture_opcodes(),
+        surface_opcodes()}) {
     const auto found = std::ranges::find(family, instruction.opcode, &Opcode::name);
     if (found != family.end()) return &*found;
   }

@@ -102,5 +102,6 @@ std::span<const Opcode> video_opcodes();
 std::span<const Opcode> tensor_opcodes();
 std::span<const Opcode> async_opcodes();
 std::span<const Opcode> texture_opcodes();
+std::span<const Opcode> surface_opcodes();
 
 }  // namespace cudalabs::sim

@@ -19,6 +19,7 @@ constexpr std::array kTexelLoads = {"ld.global.u8", "ld.global.u16", "ld.global.
 // In Op::mode, beside the number of coordinates.
 constexpr std::uint32_t kCoordinateCount = 3;
 constexpr std::uint32_t kStartsWithLayer = 4;
+constexpr std::uint32_t kPointsAtCube = 8;
 
 // Two neighbouring texels along one axis. -1 stands for the border.
 struct Span {
@@ -49,6 +50,26 @@ Span span_at(const Texture& texture, int axis, double coordinate) {
       texture.filters ? coordinate - std::floor(coordinate) : 0};
 }
 
+// Where a direction from the centre meets a cube, whose faces are +x, -x, +y, -y, +z and -z.
+std::array<Span, 3> spans_on_cube(Texture texture, std::uint32_t layer, double x, double y,
+                                  double z) {
+  struct Point {
+    int face;
+    double distance;
+    double across;
+    double down;
+  };
+  Point point = z >= 0 ? Point{4, z, x, -y} : Point{5, -z, -x, -y};
+  if (std::fabs(y) > point.distance) point = y >= 0 ? Point{2, y, x, z} : Point{3, -y, x, -z};
+  if (std::fabs(x) > point.distance) point = x >= 0 ? Point{0, x, -z, -y} : Point{1, -x, z, -y};
+
+  texture.has_normalized_coordinates = true;
+  const auto cubes = std::max<std::int64_t>(texture.layout.size[2] / 6, 1);
+  return {span_at(texture, 0, (point.across / point.distance + 1) / 2),
+          span_at(texture, 1, (point.down / point.distance + 1) / 2),
+          Span{{texel_at(layer, cubes, Texture::Edge::Clamp) * 6 + point.face, 0}}};
+}
+
 std::array<Span, 3> spans_for(const Op& op, const Step& step, int lane, const Texture& texture) {
   const bool has_layer = (op.mode & kStartsWithLayer) != 0;
   const auto coordinate = [&](int axis) -> double {
@@ -57,6 +78,10 @@ std::array<Span, 3> spans_for(const Op& op, const Step& step, int lane, const Te
     return op.source_type == Type::F32 ? double{step.get<float>(from, lane)}
                                        : step.get<std::int32_t>(from, lane);
   };
+  if ((op.mode & kPointsAtCube) != 0) {
+    return spans_on_cube(texture, has_layer ? step.get<std::uint32_t>(op.in[1], lane) : 0,
+                         coordinate(0), coordinate(1), coordinate(2));
+  }
   std::array<Span, 3> spans;
   spans[0] = span_at(texture, 0, coordinate(0));
   if (texture.is_linear) return spans;
@@ -138,20 +163,8 @@ Channels sample(const Op& op, const Step& step, int lane, const Texture& texture
 
 void fetch_texels(const Op& op, Step& step) {
   for (const int lane : EachLane(step.lanes)) {
-    const auto handle = step.get<Address>(op.in[0], lane);
-    const Buffer* object = step.grid->memory().nearest(handle);
-    Channels result = {};
-    if (object != nullptr && object->is_texture && object->address == handle && !object->freed) {
-      Texture texture;
-      std::memcpy(&texture, object->data, sizeof texture);
-      result = sample(op, step, lane, texture);
-    } else {
-      const BadAccess bad = {op,     step,
-                             lane,   Problem::NotATexture,
-                             handle, object != nullptr && object->is_texture ? object : nullptr};
-      step.grid->announce(&Observer::bad_access, bad);
-      step.grid->set_fault(Fault::IllegalAddress);
-    }
+    const std::optional<Texture> texture = texture_for(op, step, lane);
+    const Channels result = texture ? sample(op, step, lane, *texture) : Channels{};
     for (int i = 0; i < op.out_count; ++i) {
       step.set_bits(op.out[i], lane, result[i]);
     }
@@ -159,9 +172,11 @@ void fetch_texels(const Op& op, Step& step) {
 }
 
 void decode_fetch(Decoder& decoder) {
-  const std::uint32_t geometry = decoder.require_one_of({"1d", "2d", "3d", "a1d", "a2d"});
-  const bool has_layer = geometry > 2;
-  const std::uint32_t dimensions = geometry % 3 + 1;
+  const std::uint32_t geometry =
+      decoder.require_one_of({"1d", "2d", "3d", "a1d", "a2d", "acube", "cube"});
+  const bool has_layer = geometry > 2 && geometry < 6;
+  const bool is_cube = geometry > 4;
+  const std::uint32_t dimensions = is_cube ? 3 : geometry % 3 + 1;
   decoder.take_one_of({"base", "level"});  // without mipmaps there is only one level
   const bool has_four_channels = decoder.take("v4");
   const Type type = decoder.take_type();
@@ -191,11 +206,12 @@ void decode_fetch(Decoder& decoder) {
     const std::vector<Operand> data(words.begin(), words.begin() + std::max((1 << i) / 4, 1));
     code.emit_if(never, kTexelLoads[i], {Lowering::vector(data), address});
   }
-  code.emit({.run = fetch_texels,
-             .cost = 2000,
-             .source_type = coordinate_type,
-             .mode = dimensions | (has_layer ? kStartsWithLayer : 0)},
-            values, inputs);
+  code.emit(
+      {.run = fetch_texels,
+       .cost = 2000,
+       .source_type = coordinate_type,
+       .mode = dimensions | (has_layer ? kStartsWithLayer : 0) | (is_cube ? kPointsAtCube : 0)},
+      values, inputs);
   // Naming the texel as an input makes the results undefined if it was never written.
   for (int i = 0; i < 4; ++i) {
     Op& move = code.emit("mov.b32", {results[i], values[i]});
@@ -206,6 +222,21 @@ void decode_fetch(Decoder& decoder) {
 constexpr auto kTextureOpcodes = std::to_array<Opcode>({{"tex", decode_fetch}});
 
 }  // namespace
+
+std::optional<Texture> texture_for(const Op& op, const Step& step, int lane) {
+  const auto handle = step.get<Address>(op.in[0], lane);
+  const Buffer* object = step.grid->memory().nearest(handle);
+  if (object != nullptr && !object->is_texture) object = nullptr;
+  if (object == nullptr || object->address != handle || object->freed) {
+    step.grid->announce(&Observer::bad_access,
+                        BadAccess{op, step, lane, Problem::NotATexture, handle, object});
+    step.grid->set_fault(Fault::IllegalAddress);
+    return std::nullopt;
+  }
+  Texture texture;
+  std::memcpy(&texture, object->data, sizeof texture);
+  return texture;
+}
 
 std::span<const Opcode> texture_opcodes() { return kTextureOpcodes; }
 

@@ -1,4 +1,4 @@
-// CUDA arrays and texture objects.
+// CUDA arrays, and texture and surface objects.
 #include "runtime/allocations.h"
 #include "runtime/arrays.h"
 #include "runtime/transfers.h"
@@ -14,6 +14,9 @@ cudaError_t allocate_array(std::string_view name, cudaArray_t* result,
     layout.size = {extent.width, extent.height, extent.depth};
     layout.pitch = extent.width * layout.texel_bytes();
     layout.is_layered = (flags & cudaArrayLayered) != 0;
+    layout.is_cubemap = (flags & cudaArrayCubemap) != 0;
+    const bool has_whole_cubes = extent.depth == 6 || (layout.is_layered && extent.depth % 6 == 0);
+    require(!layout.is_cubemap || (extent.width == extent.height && has_whole_cubes));
     constexpr std::size_t kLongestSide = 1 << 17;
     require(result != nullptr && extent.width != 0 &&
             std::ranges::max(layout.size) <= kLongestSide);
@@ -99,6 +102,27 @@ void apply_settings(const cudaTextureDesc& settings, Texture& texture) {
   }
 }
 
+Address create_object(Runtime& runtime, const Texture& texture) {
+  Buffer& object = allocate_buffer(runtime, sizeof texture, BufferKind::Internal);
+  object.is_texture = true;
+  std::memcpy(object.bytes(0, sizeof texture), &texture, sizeof texture);
+  object.defined.insert(0, sizeof texture);
+  return object.address;
+}
+
+cudaError_t destroy_object(std::string_view name, Address handle) {
+  return api_call(name, [&](Runtime& runtime) {
+    if (handle == 0) return cudaSuccess;
+    Buffer* object = runtime.memory.find(handle);
+    require(object != nullptr && object->is_texture);
+    runtime.queue
+        .run_ahead();  // Programs destroy a texture straight after launching its last user.
+    object->freed_at = CallStack::capture();
+    runtime.memory.free(*object);
+    return cudaSuccess;
+  });
+}
+
 }  // namespace
 
 extern "C" {
@@ -139,7 +163,8 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, 
     give(format, cudaChannelFormatDesc{bits(0), bits(1), bits(2), bits(3),
                                        static_cast<cudaChannelFormatKind>(layout.kind)});
     give(extent, cudaExtent{layout.size[0], layout.size[1], layout.size[2]});
-    give(flags, layout.is_layered ? cudaArrayLayered : 0);
+    give(flags,
+         (layout.is_layered ? cudaArrayLayered : 0) | (layout.is_cubemap ? cudaArrayCubemap : 0));
     return cudaSuccess;
   });
 }
@@ -185,24 +210,23 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* result, const cudaResou
     require(result != nullptr);
     Texture texture = texture_over(runtime, required(resource));
     apply_settings(required(settings), texture);
-    Buffer& object = allocate_buffer(runtime, sizeof texture, BufferKind::Internal);
-    object.is_texture = true;
-    std::memcpy(object.bytes(0, sizeof texture), &texture, sizeof texture);
-    return give(result, object.address);
+    return give(result, create_object(runtime, texture));
   });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) {
+  return destroy_object(__func__, handle);
+}
+
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* result, const cudaResourceDesc* resource) {
   return api_call(__func__, [&](Runtime& runtime) {
-    if (handle == 0) return cudaSuccess;
-    Buffer* object = runtime.memory.find(handle);
-    require(object != nullptr && object->is_texture);
-    runtime.queue
-        .run_ahead();  // Programs destroy a texture straight after launching its last user.
-    object->freed_at = CallStack::capture();
-    runtime.memory.free(*object);
-    return cudaSuccess;
+    require(result != nullptr && required(resource).resType == cudaResourceTypeArray);
+    return give(result, create_object(runtime, texture_over(runtime, *resource)));
   });
+}
+
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t handle) {
+  return destroy_object(__func__, handle);
 }
 
 }  // extern "C"
