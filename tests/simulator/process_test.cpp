@@ -114,6 +114,19 @@ TEST(Process, AFunctionThatIsMissingStillLinks) {
                                  "(cuCtxResetPersistingL2Cache) [unsupported]"));
 }
 
+TEST(Process, ALongLaunchPrintsItsFindingsEarlyAndCanBeStopped) {
+  const ReportedRun stopped = run_with_report(scenario("long"));
+  EXPECT_EQ(stopped.run.exit_status, 128 + SIGTERM);
+  EXPECT_THAT(stopped.run.err, HasSubstr("stopped in race_for_hours after"));
+  EXPECT_THAT(table_of(stopped.report["findings"], {"kind"}), StartsWith("shared-race\n"));
+}
+
+TEST(Process, AProgramIsToldOnceThatItsTimesAreNotAGpus) {
+  EXPECT_EQ(run_program(scenario("timed"), {{"CUDALABS_QUIET", "0"}}).err,
+            "note: the times that this program measures are the simulator's, not a GPU's.\n");
+  EXPECT_EQ(run_program(scenario("devices"), {{"CUDALABS_QUIET", "0"}}).err, "");
+}
+
 TEST(Process, DeviceCodeLinksAcrossFiles) {
   EXPECT_EQ(run_program({program_path("linked")}).out, "121 100\n");
 }

@@ -211,6 +211,19 @@ TEST_F(RunCommand, ReportsWhatPtxasRefusesAtItsLine) {
   EXPECT_THAT(finding["notes"][0]["message"], HasSubstr("48 KiB"));
 }
 
+TEST_F(RunCommand, AHostReadOfADeviceVariableIsAFinding) {
+  write("count.cu", R"(__device__ int count;
+    int main() {
+      return count;
+    })");
+  const Transcript run = lab({"run", "count.cu", "--report", "r.json"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("[symbol-on-host]"));
+  const auto finding = nlohmann::json::parse(read_file(here / "r.json").value())["findings"][0];
+  EXPECT_EQ(finding["kind"], "symbol-on-host");
+  EXPECT_EQ(finding["line"], 3);
+}
+
 TEST_F(RunCommand, AFindingFailsTheRunAndIsReported) {
   write("fill.cu", kFill);
   const Transcript run = lab({"run", "fill.cu", "-DSIZE=60", "--debug", "--report", "r.json"});

@@ -43,9 +43,13 @@ constexpr Cure kCures[] = {
     {.phrases = "calling a __device__ function|a __device__ function call cannot be configured",
      .advice = "The host cannot call a __device__ function. Call it from a kernel, or mark it "
                "__host__ __device__. To launch it with <<<...>>>, make it __global__."},
-    {.phrases = "in a host function",
+    {.phrases = "directly read in a host function|directly written in a host function",
      .advice = "The host sees only a stand-in for this variable. Use cudaMemcpyToSymbol and "
-               "cudaMemcpyFromSymbol, or declare it __managed__."},
+               "cudaMemcpyFromSymbol, or declare it __managed__.",
+     .finding = "symbol-on-host"},
+    {.phrases = "in a host function",
+     .advice = "In host code this variable is only a name. Get its address with "
+               "cudaGetSymbolAddress, or declare it __managed__."},
     {.phrases = "a host function call cannot be configured",
      .advice = "Only a kernel can be launched with <<<...>>>. Mark the function __global__."},
     {.phrases = "function call must be configured",

@@ -20,6 +20,8 @@ struct Cure {
   std::string_view code = {};     ///< In the line that the compiler quotes.
   std::string_view advice;
   Place place = Place::AsPrinted;
+  /// The kind of finding, if the compiler only warns of what is always a mistake.
+  std::string_view finding = {};
 };
 
 /// Null if there is none.

@@ -117,6 +117,7 @@ ExplainedLog explain_log(const std::string& log, const std::vector<SourceFile>& 
     explained.text += quoted_code;
     if (const Cure* cure = find_cure(diagnostic->message, quoted_code)) {
       diagnostic->cure = cure->advice;
+      diagnostic->finding = cure->finding;
       if (cure->place != Cure::Place::AsPrinted) locate(*cure, sources, *diagnostic);
       const std::string place =
           diagnostic->line == 0 ? "" : concat(diagnostic->file, ":", diagnostic->line, ": ");

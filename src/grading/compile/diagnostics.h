@@ -14,7 +14,8 @@ struct Diagnostic {
   int line = 0;  ///< 0 if it is not known.
   bool is_error = false;
   std::string message;
-  std::string cure = {};  ///< Empty if cures.cpp has none.
+  std::string cure = {};     ///< Empty if cures.cpp has none.
+  std::string finding = {};  ///< As in Cure.
 };
 
 struct SourceFile {

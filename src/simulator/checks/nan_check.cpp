@@ -41,6 +41,11 @@ bool has_infinity(const std::vector<double>& numbers) {
   return std::ranges::any_of(numbers, [](double number) { return std::isinf(number); });
 }
 
+// log(x) computes x * inf + inf, which is its result for a negative x.
+bool is_logarithms_last_step(const Op& op, const std::vector<double>& inputs) {
+  return inputs.size() == 3 && std::isinf(inputs[1]) && op.in[1].offset == op.in[2].offset;
+}
+
 }  // namespace
 
 NanCheck::Origin NanCheck::origin_of(const Op& op, const Step& step, int lane, int shift) {
@@ -58,12 +63,13 @@ void NanCheck::made_infinity(const Op& op, const Step& step, int lane, int shift
 
 void NanCheck::made_nan(const Op& op, const Step& step, int lane, int shift) {
   if (has_reported_ || makers_.contains(&op) || step.frame->in_library(op)) return;
-  if (makers_.empty()) grid_.watch_accesses(*this);
   MadeNan made = {.origin = origin_of(op, step, lane, shift), .order = makers_.size()};
   const std::vector<double>& inputs = made.origin.inputs;
-  made.is_speculative =
-      inputs.size() == 3 && std::isinf(inputs[1]) && op.in[1].offset == op.in[2].offset;
-  if (!made.is_speculative && has_infinity(made.origin.inputs) && first_overflow_of_block_ &&
+  made.is_logarithm = is_logarithms_last_step(op, inputs);
+  // For 0 the logarithm drops this NaN and gives minus infinity.
+  if (made.is_logarithm && inputs[0] == 0) return;
+  if (makers_.empty()) grid_.watch_accesses(*this);
+  if (!made.is_logarithm && has_infinity(made.origin.inputs) && first_overflow_of_block_ &&
       first_overflow_of_block_->block == made.origin.block) {
     made.overflow = first_overflow_of_block_;
   }
@@ -93,7 +99,7 @@ const NanCheck::MadeNan* NanCheck::trace(const Step& step, int lane, Register st
   }
   if (found != nullptr || is_spelled_out) return found;
   for (const auto& [op, made] : makers_) {
-    if (!made.is_speculative) consider(made);
+    consider(made);
   }
   return found;
 }
@@ -121,9 +127,9 @@ void NanCheck::report(const MadeNan& made, const Access& access, int lane) {
   const auto thread_of = [&](const Origin& origin) {
     return thread_name(grid_, origin.block, origin.thread);
   };
-  const std::string making = text(
-      thread_of(made.origin), " makes a NaN (not a number) from ",
-      made.is_speculative ? "the logarithm of a negative number" : list_of(made.origin.inputs));
+  const std::string making =
+      text(thread_of(made.origin), " makes a NaN (not a number) from ",
+           made.is_logarithm ? "the logarithm of a negative number" : list_of(made.origin.inputs));
   finding.message = making;
   entry.advice =
       "A NaN spreads to every result that uses it. Look for 0 / 0, a root or a logarithm of a "

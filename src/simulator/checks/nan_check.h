@@ -32,7 +32,7 @@ class NanCheck : public Observer {
     Origin origin;
     std::optional<Origin> overflow;  // that its infinite input probably came from
     std::size_t order = 0;
-    bool is_speculative = false;  // by x * inf + inf, which log() computes for any x and may drop
+    bool is_logarithm = false;
   };
 
   static Origin origin_of(const Op& op, const Step& step, int lane, int shift);

@@ -145,8 +145,9 @@ int build_and_run(const RunOptions& options) {
                      strsignal(outcome.signal)));
   }
   add_warnings_to_report(report, diagnostics);
+  const bool has_findings = target.simulator && print_compilers_findings(diagnostics);
   if (options.counters) print_counters(report);
-  return outcome.status;
+  return has_findings && outcome.status == 0 ? kExitFailed : outcome.status;
 }
 
 }  // namespace

@@ -1,24 +1,35 @@
 #include "program/build_report.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <fstream>
+
+#include "terminal/terminal.h"
 
 namespace cudalabs::tool {
 namespace {
 
 constexpr int kReportVersion = 1;
 
+bool is_finding(const Diagnostic& diagnostic) {
+  return !diagnostic.is_error && !diagnostic.finding.empty();
+}
+
 Json finding_of(const Diagnostic& diagnostic) {
   Json notes = Json::array();
   if (!diagnostic.cure.empty()) {
     notes.add(Json::object({{"file", ""}, {"line", 0}, {"message", diagnostic.cure}}));
   }
-  return Json::object({{"kind", diagnostic.is_error ? "does-not-build" : "compiler-warning"},
-                       {"severity", diagnostic.is_error ? "error" : "warning"},
-                       {"file", diagnostic.file},
-                       {"line", diagnostic.line},
-                       {"message", diagnostic.message},
-                       {"notes", notes}});
+  std::string kind = diagnostic.is_error ? "does-not-build" : "compiler-warning";
+  if (is_finding(diagnostic)) kind = diagnostic.finding;
+  return Json::object(
+      {{"kind", kind},
+       {"severity", diagnostic.is_error || is_finding(diagnostic) ? "error" : "warning"},
+       {"file", diagnostic.file},
+       {"line", diagnostic.line},
+       {"message", diagnostic.message},
+       {"notes", notes}});
 }
 
 bool is_worth_reporting(const Diagnostic& diagnostic) {
@@ -46,6 +57,15 @@ void report_failed_build(const fs::path& report, std::vector<Diagnostic> diagnos
                                    {"launches", Json::array()},
                                    {"copies", Json::array()}});
   write_report(report, empty, diagnostics);
+}
+
+bool print_compilers_findings(const std::vector<Diagnostic>& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (!is_finding(diagnostic)) continue;
+    tell(fmt::format("{}:{}: error: {} [{}]\nnote: {}", display_path(diagnostic.file),
+                     diagnostic.line, diagnostic.message, diagnostic.finding, diagnostic.cure));
+  }
+  return std::ranges::any_of(diagnostics, is_finding);
 }
 
 void add_warnings_to_report(const fs::path& report, const std::vector<Diagnostic>& diagnostics) {

@@ -16,4 +16,7 @@ void report_failed_build(const fs::path& report, std::vector<Diagnostic> diagnos
 /// Adds the warnings that have a cure to the report that the simulator has written.
 void add_warnings_to_report(const fs::path& report, const std::vector<Diagnostic>& diagnostics);
 
+/// Prints the warnings that are findings, as the simulator would. Returns whether there were any.
+bool print_compilers_findings(const std::vector<Diagnostic>& diagnostics);
+
 }  // namespace cudalabs::tool

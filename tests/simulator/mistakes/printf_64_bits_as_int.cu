@@ -26,8 +26,7 @@ int main() {
   dup2(terminal, 1);
   char text[128] = "";
   std::rewind(file);
-  if (std::fgets(text, sizeof(text), file)) std::fputs(text, stdout);
-  bool ok = std::strcmp(text, "6 by 7 is 42\n") == 0;
+  bool ok = std::fgets(text, sizeof(text), file) && std::strcmp(text, "6 by 7 is 42\n") == 0;
   std::puts(ok ? "result: ok" : "result: wrong");
   return ok ? 0 : 1;
 }

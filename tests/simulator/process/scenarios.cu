@@ -1,10 +1,14 @@
 // Whole-program behaviour for process_test.cpp. The argument names the scenario.
+#include <poll.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <thread>
 
 namespace counted {
 
@@ -72,6 +76,39 @@ void use_each_device() {
   }
 }
 
+__global__ void race_for_hours(int steps) {
+  __shared__ volatile int slot;
+  slot = threadIdx.x;
+  for (int i = 0; i < steps; ++i) {
+    slot = slot + 1;
+  }
+}
+
+// As a user would, this waits until something is printed and then stops the program.
+void stop_at_first_message() {
+  int ends[2] = {};
+  if (pipe(ends) != 0) std::abort();
+  const int terminal = dup(STDERR_FILENO);
+  dup2(ends[1], STDERR_FILENO);
+  std::thread([=] {
+    pollfd message = {.fd = ends[0], .events = POLLIN};
+    poll(&message, 1, -1);
+    dup2(terminal, STDERR_FILENO);
+    kill(getpid(), SIGTERM);
+  }).detach();
+  race_for_hours<<<1 << 26, 64>>>(1000);
+  cudaDeviceSynchronize();
+}
+
+void time_twice() {
+  for (int round = 0; round < 2; ++round) {
+    const auto start = std::chrono::steady_clock::now();
+    scale<<<1, 1>>>(1);
+    cudaDeviceSynchronize();
+    std::printf("%d\n", std::chrono::steady_clock::now() >= start);
+  }
+}
+
 extern "C" int cuCtxResetPersistingL2Cache();
 
 int main(int argc, char** argv) {
@@ -84,6 +121,8 @@ int main(int argc, char** argv) {
   if (scenario == "count") count_in_a_stream();
   if (scenario == "allocate") allocate_two_gigabytes();
   if (scenario == "devices") use_each_device();
+  if (scenario == "long") stop_at_first_message();
+  if (scenario == "timed") time_twice();
   if (scenario == "driver") cuCtxResetPersistingL2Cache();
   if (scenario == "crash") *static_cast<volatile int*>(nullptr) = argc;
 }
