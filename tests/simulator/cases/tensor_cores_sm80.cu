@@ -20,8 +20,9 @@ __device__ __forceinline__ void square(const half* tile, int stride, float* out)
   wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> right;
   Sums sums;
   wmma::fill_fragment(sums, 0);
-  wmma::load_matrix_sync(left, tile, stride);  // <- past_the_matrix odd_stride odd_start
-                                               // half_a_warp tile_by_thread tile_without_a_barrier
+  // clang-format off
+  wmma::load_matrix_sync(left, tile, stride);  // <- past_the_matrix odd_stride odd_start half_a_warp tile_by_thread tile_without_a_barrier
+  // clang-format on
   wmma::load_matrix_sync(right, tile, stride);
   wmma::mma_sync(sums, left, right, sums);
   wmma::store_matrix_sync(out, sums, 16, wmma::mem_row_major);
@@ -99,9 +100,9 @@ enum Waiting { kRightly, kNotAtAll, kForAllButOne, kAfterTheBarrier };
 
 __global__ void reverse_by_copies(const int* in, int* out, Waiting waiting) {
   __shared__ int tile[64];
-  __pipeline_memcpy_async(
-      &tile[threadIdx.x], &in[threadIdx.x],
-      4);  // <- copy_never_awaited last_group_not_awaited wait_after_the_barrier
+  // clang-format off
+  __pipeline_memcpy_async(&tile[threadIdx.x], &in[threadIdx.x], 4);  // <- copy_never_awaited last_group_not_awaited wait_after_the_barrier
+  // clang-format on
   __pipeline_commit();
   if (waiting == kRightly) __pipeline_wait_prior(0);
   if (waiting == kForAllButOne) __pipeline_wait_prior(1);
