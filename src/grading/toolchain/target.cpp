@@ -102,8 +102,10 @@ std::optional<std::string> why_too_old(const Gpu& gpu, int architecture) {
 int architecture_of_machine(std::string_view machine) {
   // The tool builds without the simulator, so a test keeps this in step with its profiles.
   if (machine == "t4" || machine == "two-gpus" || machine == "old-driver") return kTuring;
+  if (machine == "a100") return kAmpere;
   if (machine == "rtx3060") return 86;
   if (machine == "orin") return 87;
+  if (machine == "l4" || machine == "rtx4090") return 89;
   return kHopper;
 }
 

@@ -40,6 +40,7 @@ enum class Fault : std::uint8_t { None, IllegalAddress, MisalignedAddress, Asser
 // What a launch keeps for each op.
 struct OpState {
   std::uint64_t threads = 0;  // how many have run it
+  std::uint64_t warps = 0;
   std::uint64_t divergences = 0;
   Buffer* buffer = nullptr;  // the one that it used last
   std::shared_ptr<Pattern> pattern;
@@ -91,7 +92,9 @@ class Grid {
   std::uint64_t add_work(std::uint64_t work) { return work_ += work; }
   std::uint64_t& clock_readings() { return clock_readings_; }
   void count(const Op& op, LaneMask lanes) {
-    op_states_[op.index].threads += lane_count(lanes);
+    OpState& state = op_states_[op.index];
+    state.threads += lane_count(lanes);
+    ++state.warps;
     work_ += op.cost;
   }
 

@@ -39,6 +39,18 @@ enum class Flow : std::uint8_t { Next, Branch, Switch, Call, Return, Exit, Barri
 // Which counter an instruction adds to. None is for those that the decoder made up.
 enum class Unit : std::uint8_t { None, Fp32, Fp64, Tensor, Other };
 
+// What kind of work an instruction is for a GPU, which decides what it costs there.
+enum class OpClass : std::uint8_t {
+  Move,     // mostly gone from the machine code
+  Integer,  // also comparisons, selections, branches and most conversions
+  FloatArithmetic,
+  FloatMultiplyAdd,
+  FloatFunction,
+  Widening,   // from float to double
+  Narrowing,  // and back
+  Other,      // accesses, barriers, shuffles, products of matrices
+};
+
 // How undefined inputs affect the outputs; see checks/undefined_values.h.
 enum class Dataflow : std::uint8_t {
   Compute,  // arithmetic: any undefined input spoils the result
@@ -122,6 +134,7 @@ struct Op {
   MemoryDetails memory;
 
   Unit unit = Unit::Other;
+  OpClass op_class = OpClass::Move;
   Dataflow dataflow = Dataflow::Compute;
   bool compares_integers = false;
   const Site* site = nullptr;

@@ -79,7 +79,8 @@ struct Program {
     return (array + 1) * kSharedStride + shared_arrays[array].packed_offset;
   }
 
-  std::string name;  // demangled
+  std::string name;    // demangled
+  std::string symbol;  // as in the PTX
   SourceLine defined_at;
   bool is_library_kernel = false;
   bool calls_device_runtime = false;

@@ -42,6 +42,7 @@ ProgramBuilder::ProgramBuilder(const Image& image, Program& program, const ptx::
 }
 
 void ProgramBuilder::decode(const Symbol& kernel) {
+  program_.symbol = kernel.function->name;
   program_.target = kernel.module->target;
   if (!kernel.function->locations.empty()) {
     const Site start = site_of(*kernel.module, *kernel.function, {.location = 0});

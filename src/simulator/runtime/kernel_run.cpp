@@ -15,6 +15,7 @@
 #include "checks/touch_recorder.h"
 #include "checks/undefined_values.h"
 #include "checks/warp_mask_check.h"
+#include "profiling/traffic.h"
 #include "runtime/child_launches.h"
 #include "runtime/long_runs.h"
 #include "runtime/occupancy.h"
@@ -141,6 +142,8 @@ Children run_grid(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   if (!runtime.settings.trace_path.empty()) grid.add_observer(trace);
   std::optional<TouchRecorder> touches;
   if (runtime.touches) grid.add_observer(touches.emplace(*runtime.touches));
+  std::optional<TrafficRecorder> traffic;
+  if (runtime.profile.is_wanted()) grid.add_observer(traffic.emplace(grid));
 
   std::optional<Unsupported> unsupported;
   try {
@@ -166,6 +169,12 @@ Children run_grid(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   record.is_cooperative = launch.is_cooperative;
   add_figures(runtime, launch, record);
   counting.add_totals(record);
+  if (traffic && !unsupported) {
+    const Occupancy occupancy =
+        occupancy_in_detail(runtime, *launch.program, work.device, launch.shape);
+    runtime.profile.add(
+        {grid, *traffic, record, work.line(), runtime.machine.devices[work.device], occupancy});
+  }
   runtime.journal.add(std::move(record));
   publish(runtime, findings, work);
   if (unsupported) runtime.end_as_unsupported(*unsupported);

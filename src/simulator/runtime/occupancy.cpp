@@ -100,6 +100,20 @@ int blocks_per_sm(const Runtime& runtime, const Program& program, int device, in
   return std::min(result.activeBlocksPerMultiprocessor, profile.max_blocks_per_sm);
 }
 
+Occupancy occupancy_in_detail(const Runtime& runtime, const Program& program, int device,
+                              const LaunchShape& shape) {
+  const OccupancyQuestion question(runtime.machine.devices[device],
+                                   attributes_of(runtime, program, device));
+  cudaOccResult result{};
+  cudaOccMaxActiveBlocksPerMultiprocessor(&result, &question.device, &question.kernel,
+                                          &question.state, static_cast<int>(shape.block.volume()),
+                                          shape.dynamic_shared_bytes);
+  return {.registers = result.blockLimitRegs,
+          .shared_memory = result.blockLimitSharedMem,
+          .warps = result.blockLimitWarps,
+          .blocks = result.blockLimitBlocks};
+}
+
 std::optional<std::size_t> available_shared_bytes(const Runtime& runtime, const Program& program,
                                                   int device, int blocks, int threads) {
   const OccupancyQuestion question(runtime.machine.devices[device],

@@ -15,6 +15,10 @@ cudaFuncAttributes attributes_of(const Runtime& runtime, const Program& program,
 int blocks_per_sm(const Runtime& runtime, const Program& program, int device, int threads,
                   std::size_t dynamic_shared_bytes);
 
+// How many would fit if each resource were the only limit.
+Occupancy occupancy_in_detail(const Runtime& runtime, const Program& program, int device,
+                              const LaunchShape& shape);
+
 // The dynamic shared memory that each of `blocks` on one SM can have. Nothing if they do not fit.
 std::optional<std::size_t> available_shared_bytes(const Runtime& runtime, const Program& program,
                                                   int device, int blocks, int threads);

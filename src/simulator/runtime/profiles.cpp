@@ -28,6 +28,35 @@ DeviceProfile h100() {
 
 // The rest were not recorded from a card. They follow the data sheets, and may differ in details.
 
+// An H100's processor with larger and faster memory.
+DeviceProfile h200() {
+  DeviceProfile device = h100();
+  device.name = "NVIDIA H200";
+  device.recorded = false;
+  device.memory_clock_khz = 3'201'000;
+  device.memory_bus_bits = 6016;
+  device.global_memory_bytes = 143'156 * kMiB;
+  device.l2_cache_bytes = 60 * kMiB;
+  return device;
+}
+
+DeviceProfile a100() {
+  return {.name = "NVIDIA A100-SXM4-40GB",
+          .major = 8,
+          .minor = 0,
+          .sm_count = 108,
+          .clock_khz = 1'410'000,
+          .memory_clock_khz = 1'215'000,
+          .memory_bus_bits = 5120,
+          .global_memory_bytes = 40'339 * kMiB,
+          .l2_cache_bytes = 40 * kMiB,
+          .shared_bytes_per_block_opt_in = 163 * kKiB,
+          .shared_bytes_per_sm = 164 * kKiB,
+          .copy_engines = 3,
+          .fp32_to_fp64_ratio = 2,
+          .ecc = true};
+}
+
 DeviceProfile t4() {
   return {.name = "Tesla T4",
           .major = 7,
@@ -65,6 +94,44 @@ DeviceProfile rtx3060() {
           .kernel_timeout = true};
 }
 
+DeviceProfile l4() {
+  return {.name = "NVIDIA L4",
+          .major = 8,
+          .minor = 9,
+          .sm_count = 58,
+          .clock_khz = 2'040'000,
+          .memory_clock_khz = 6'251'000,
+          .memory_bus_bits = 192,
+          .global_memory_bytes = 22'518 * kMiB,
+          .l2_cache_bytes = 48 * kMiB,
+          .shared_bytes_per_block_opt_in = 99 * kKiB,
+          .shared_bytes_per_sm = 100 * kKiB,
+          .max_threads_per_sm = 1536,
+          .max_blocks_per_sm = 24,
+          .copy_engines = 2,
+          .fp32_to_fp64_ratio = 64,
+          .ecc = true};
+}
+
+DeviceProfile rtx4090() {
+  return {.name = "NVIDIA GeForce RTX 4090",
+          .major = 8,
+          .minor = 9,
+          .sm_count = 128,
+          .clock_khz = 2'520'000,
+          .memory_clock_khz = 10'501'000,
+          .memory_bus_bits = 384,
+          .global_memory_bytes = 24'563 * kMiB,
+          .l2_cache_bytes = 72 * kMiB,
+          .shared_bytes_per_block_opt_in = 99 * kKiB,
+          .shared_bytes_per_sm = 100 * kKiB,
+          .max_threads_per_sm = 1536,
+          .max_blocks_per_sm = 24,
+          .copy_engines = 2,
+          .fp32_to_fp64_ratio = 64,
+          .kernel_timeout = true};
+}
+
 DeviceProfile orin() {
   return {.name = "Orin",
           .major = 8,
@@ -87,11 +154,16 @@ DeviceProfile orin() {
 std::vector<std::pair<std::string, MachineProfile>> all_machines() {
   constexpr int kRuntime = CUDART_VERSION;
   constexpr int kPreviousMajor = kRuntime / 1000 * 1000 - 1000 + 40;
-  return {
-      {"h100", {kRuntime, kRuntime, {h100()}}},           {"t4", {kRuntime, kRuntime, {t4()}}},
-      {"rtx3060", {kRuntime, kRuntime, {rtx3060()}}},     {"orin", {kRuntime, kRuntime, {orin()}}},
-      {"two-gpus", {kRuntime, kRuntime, {h100(), t4()}}}, {"no-driver", {0, kRuntime, {}}},
-      {"old-driver", {kPreviousMajor, kRuntime, {t4()}}}, {"no-device", {kRuntime, kRuntime, {}}}};
+  return {{"h100", {kRuntime, kRuntime, {h100()}}},
+{"h200", {kRuntime, kRuntime, {h200()}}},
+{"a100", {kRuntime, kRuntime, {a100()}}},
+{"t4", {kRuntime, kRuntime, {t4()}}},
+{"l4", {kRuntime, kRuntime, {l4()}}},
+{"rtx3060", {kRuntime, kRuntime, {rtx3060()}}},
+{"rtx4090", {kRuntime, kRuntime, {rtx4090()}}},
+{"orin", {kRuntime, kRuntime, {orin()}}},
+{"two-gpus", {kRuntime, kRuntime, {h100(), t4()}}}, {"no-driver", {0, kRuntime, {}}},
+{"old-driver", {kPreviousMajor, kRuntime, {t4()}}}, {"no-device", {kRuntime, kRuntime, {}}}};
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "cudalabs/touch.h"
+#include "profiling/profile_log.h"
 #include "report/journal.h"
 #include "report/unsupported.h"
 #include "runtime/capture.h"
@@ -118,6 +119,7 @@ class Runtime {
   const Settings settings = Settings::from_environment();
   MachineProfile machine = settings.machine;
   Journal journal{settings.report_path};
+  ProfileLog profile{settings.profile_path};
   DeviceMemory memory{settings.memory_limit};
   Modules modules{memory};
   WorkQueue queue{memory, journal, mutex};

@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "profiling/device_description.h"
+
 namespace cudalabs::sim {
 namespace {
 
@@ -30,7 +32,9 @@ double positive_number(const char* name, double fallback) {
 }
 
 MachineProfile chosen_machine() {
-  if (const auto machine = find_machine(variable("CUDALABS_MACHINE", "h100"))) return *machine;
+  const std::string choice = variable("CUDALABS_MACHINE", "h100");
+  if (const auto machine = find_machine(choice)) return *machine;
+  if (const auto machine = described_machine(choice)) return *machine;
   std::string wanted = "one of:";
   for (const std::string& name : machine_names()) {
     wanted += " " + name;
@@ -48,6 +52,7 @@ Settings Settings::from_environment() {
   return {.machine = chosen_machine(),
           .report_path = variable("CUDALABS_REPORT", ""),
           .trace_path = variable("CUDALABS_TRACE", ""),
+          .profile_path = variable("CUDALABS_PROFILE", ""),
           .loop_budget = positive_number("CUDALABS_LOOP_BUDGET", 1),
           .memory_limit = static_cast<std::uint64_t>(
               kBytesPerMiB *

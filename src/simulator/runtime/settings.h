@@ -15,6 +15,7 @@ struct Settings {
   MachineProfile machine;
   std::string report_path;
   std::string trace_path;
+  std::string profile_path;
   double loop_budget = 1;
   std::uint64_t memory_limit = 0;
   bool is_quiet = false;

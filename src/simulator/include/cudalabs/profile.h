@@ -59,8 +59,8 @@ struct MachineProfile {
 
 /// A built-in machine, or nothing if `name` is not one of machine_names().
 ///
-/// "h100" (the default), "t4", "rtx3060" and "orin" have one GPU each and "two-gpus" has two;
-/// "no-driver", "old-driver" and "no-device" are broken installations.
+/// "h100" (the default), "h200", "a100", "t4", "l4", "rtx3060", "rtx4090" and "orin" have one GPU
+/// each and "two-gpus" has two; "no-driver", "old-driver" and "no-device" are broken installations.
 std::optional<MachineProfile> find_machine(std::string_view name);
 
 /// The names that find_machine() knows.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "machine/instructions/op_classes.h"
 #include "machine/instructions/host_rounding.h"
 #include "machine/instructions/lanewise.h"
 #include "machine/instructions/special_registers.h"
@@ -91,6 +92,7 @@ Op Decoder::decode() {
   known->decode(*this);
   if (!modifiers_.empty() || (op.flow == Flow::Next && op.run == nullptr)) unsupported();
   apply_guard(op);
+  op.op_class = class_of(opcode(), op);
   return op;
 }
 

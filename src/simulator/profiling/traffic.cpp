@@ -1,0 +1,187 @@
+#include "profiling/traffic.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "checks/request_sizes.h"
+#include "checks/wording.h"
+#include "machine/grid.h"
+#include "profiling/neighbours.h"
+
+namespace cudalabs::sim {
+namespace {
+
+constexpr std::uint32_t kSectorsInWavefront = 4;
+// Beyond this many, further addresses of atomics count as used once.
+constexpr std::size_t kMostAtomicTargets = 1 << 20;
+
+std::uint32_t units_to_hold(std::uint64_t amount, std::uint64_t unit) {
+  return static_cast<std::uint32_t>((amount + unit - 1) / unit);
+}
+
+std::uint32_t most_lanes_at_one_address(const Access& access) {
+  Row<std::int32_t> deltas;
+  int count = 0;
+  for (const int lane : EachLane(access.lanes())) {
+    deltas[count++] = access.pattern->delta[lane];
+  }
+  std::sort(deltas.begin(), deltas.begin() + count);
+  std::uint32_t most = 1;
+  std::uint32_t run = 1;
+  for (int i = 1; i < count; ++i) {
+    run = deltas[i] == deltas[i - 1] ? run + 1 : 1;
+    most = std::max(most, run);
+  }
+  return most;
+}
+
+void count_global(const Access& access, std::uint32_t elements, std::uint32_t sectors,
+                  LineCosts& costs) {
+  const MemoryDetails& memory = access.op.memory;
+  const std::uint32_t bytes = elements * memory.bytes;
+  // The tensor cores decide which lane takes which piece of a matrix.
+  const std::uint32_t ideal =
+      memory.element_bytes != 0 ? sectors : units_to_hold(bytes, kSectorBytes);
+  const bool is_load = memory.kind == AccessKind::Load;
+  if (access.starts_request) ++(is_load ? costs.load_requests : costs.store_requests);
+  (is_load ? costs.load_sectors : costs.store_sectors) += sectors;
+  (is_load ? costs.load_ideal_sectors : costs.store_ideal_sectors) += ideal;
+  (is_load ? costs.load_bytes : costs.store_bytes) += bytes;
+  costs.excessive_sectors += sectors - std::min(sectors, std::max(ideal, kSectorsInWavefront));
+  costs.global_wavefronts += units_to_hold(sectors, kSectorsInWavefront);
+}
+
+}  // namespace
+
+TrafficRecorder::TrafficRecorder(const Grid& grid)
+    : grid_(grid), neighbours_(find_neighbours(grid.program())), ops_(grid.program().ops.size()) {}
+
+void TrafficRecorder::accessed(const Access& access) {
+  const Buffer& buffer = access.buffer;
+  OpTraffic& op = ops_[access.op.index];
+  if (op.site == nullptr) op.site = &access.step.frame->user_site(access.op);
+  if (buffer.kind == BufferKind::Constant || buffer.kind == BufferKind::Internal) return;
+
+  const std::uint64_t phase =
+      access.address() % kSectorBytes + (buffer.is_shared() ? kSectorBytes : 0);
+  if (op.shape.serial != access.pattern->serial || op.shape.phase != phase) {
+    if (buffer.is_shared()) {
+      op.shape = shared_shape(access);
+    } else {
+      Row<std::uint64_t> elements;
+      op.shape.elements = distinct_units(access, access.lanes(), access.op.memory.bytes, elements);
+      op.shape.transactions = count_sectors(access);
+    }
+    op.shape.serial = access.pattern->serial;
+    op.shape.phase = phase;
+  }
+  if (buffer.is_shared()) {
+    count_shared(access, op);
+    return;
+  }
+  mark_sectors(access);
+  if (access.op.memory.kind == AccessKind::Atomic) {
+    count_global_atomic(access, op.costs);
+  } else {
+    count_global(access, op.shape.elements, op.shape.transactions, op.costs);
+  }
+}
+
+TrafficRecorder::Shape TrafficRecorder::shared_shape(const Access& access) const {
+  const std::uint64_t bytes = access.op.memory.bytes;
+  // Neighbours merge within the widest aligned piece in which every lane has the same place.
+  const std::int64_t piece = std::int64_t{1}
+                             << std::countr_zero(access.pattern->all_bits | kWidestAccess);
+  const auto place = static_cast<std::int64_t>(access.address() % piece);
+  std::uint64_t merged_bytes = bytes;
+  for (const std::int64_t distance : neighbours_[access.op.index]) {
+    if (place + distance < 0 || place + distance >= piece) continue;
+    if (distance < 0) return {};
+    merged_bytes += bytes;
+  }
+
+  const std::uint64_t unit = std::max(std::bit_ceil(merged_bytes), kBankBytes);
+  Row<std::uint64_t> units;
+  Shape shape = {.elements = distinct_units(access, access.lanes(), unit, units),
+                 .transactions = count_wavefronts(access)};
+  const std::uint32_t least = units_to_hold(shape.elements * unit, kBanks * kBankBytes);
+  shape.ideal = std::min(shape.transactions, std::max(count_ideal_wavefronts(access), least));
+  std::array<std::uint32_t, kBanks> load{};
+  for (std::uint32_t i = 0; i < shape.elements; ++i) {
+    if (++load[units[i] * unit / kBankBytes % kBanks] > least) ++shape.colliding;
+  }
+  return shape;
+}
+
+void TrafficRecorder::count_shared(const Access& access, OpTraffic& op) {
+  const Shape& shape = op.shape;
+  LineCosts& costs = op.costs;
+  if (access.op.memory.kind == AccessKind::Atomic) {
+    ++costs.shared_atomic_requests;
+    costs.shared_atomic_wavefronts += shape.transactions;
+    costs.shared_atomic_turns += most_lanes_at_one_address(access);
+  } else if (shape.transactions == 0) {
+    ++op.merges;
+  } else {
+    if (access.starts_request && !access.op.memory.continues_request) ++costs.shared_requests;
+    costs.shared_wavefronts += shape.transactions;
+    costs.shared_ideal_wavefronts += shape.ideal;
+    costs.shared_words += shape.elements;
+    costs.shared_colliding_words += shape.colliding;
+  }
+}
+
+void TrafficRecorder::count_global_atomic(const Access& access, LineCosts& costs) {
+  ++atomic_requests_;
+  ++costs.atomic_requests;
+  costs.atomic_updates += lane_count(access.lanes());
+  for (const int lane : EachLane(access.lanes())) {
+    const Address address = access.buffer.address + access.offset_of(lane);
+    auto found = atomic_targets_.find(address);
+    if (found == atomic_targets_.end()) {
+      ++costs.atomic_addresses;
+      if (atomic_targets_.size() == kMostAtomicTargets) continue;
+      found = atomic_targets_.try_emplace(address).first;
+    } else if (found->second.last_block == block_) {
+      ++costs.atomic_repeats;
+    }
+    AtomicTarget& target = found->second;
+    // The compiler may combine the lanes of one request, so they count as one.
+    if (target.last_request != atomic_requests_) ++target.requests;
+    target.last_request = atomic_requests_;
+    target.last_block = block_;
+    hottest_address_ = std::max(hottest_address_, target.requests);
+  }
+}
+
+void TrafficRecorder::mark_sectors(const Access& access) {
+  const Buffer& buffer = access.buffer;
+  const auto [entry, is_new] = arrays_.try_emplace(buffer.address);
+  ArrayUse& array = entry->second;
+  const std::uint64_t skew = buffer.address % kSectorBytes;
+  if (is_new) {
+    const std::uint64_t sectors = (skew + buffer.size) / kSectorBytes + 1;
+    array = {buffer_name(grid_, buffer), ByteSet(sectors), ByteSet(sectors)};
+  }
+
+  const AccessKind kind = access.op.memory.kind;
+  const auto mark = [&](std::uint64_t sector) {
+    if (array.written.contains_any(sector, 1)) return;
+    if (kind != AccessKind::Store && !array.read.contains_any(sector, 1)) {
+      array.read.insert(sector, 1);
+      array.bytes_read += kSectorBytes;
+    }
+    if (kind != AccessKind::Load) {
+      array.written.insert(sector, 1);
+      array.bytes_written += kSectorBytes;
+    }
+  };
+  std::uint64_t previous = UINT64_MAX;
+  for (const int lane : EachLane(access.lanes())) {
+    const std::uint64_t sector = (skew + access.offset_of(lane)) / kSectorBytes;
+    if (sector != previous) mark(sector);
+    previous = sector;
+  }
+}
+
+}  // namespace cudalabs::sim

@@ -1,0 +1,195 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "profile/advice.h"
+#include "profile/quantities.h"
+
+namespace cudalabs::tool::profiling {
+namespace {
+
+// A stride of two doubles the traffic. A little less allows for the edges of an array.
+constexpr double kDoubled = 1.8;
+constexpr std::size_t kMostLinesOfOneKind = 3;
+
+/// One line of a kernel, as each rule sees it.
+struct Subject {
+  const Kernel& kernel;
+  const Bounds& bounds;
+  const LineCosts& line;
+
+  [[nodiscard]] double share_of_bound(double seconds) const {
+    return share(seconds, bounds.seconds);
+  }
+};
+
+struct Waste {
+  std::string message;
+  double weight = 0;
+};
+
+using Verdict = std::optional<Waste>;
+
+Verdict check_coalescing(const Subject& subject) {
+  const LineCosts& line = subject.line;
+  const LineCosts& total = subject.kernel.total;
+  const bool is_store =
+      line.store_sectors - line.store_ideal_sectors >= line.load_sectors - line.load_ideal_sectors;
+  const double requests = is_store ? line.store_requests : line.load_requests;
+  const double sectors = is_store ? line.store_sectors : line.load_sectors;
+  const double ideal = is_store ? line.store_ideal_sectors : line.load_ideal_sectors;
+  const double weight = subject.share_of_bound(line.excessive_sectors * kSectorBytes /
+                                               subject.kernel.device.dram_bytes_per_second);
+  // A line may also hold a coalesced access, which lowers its ratio.
+  const bool is_scattered = sectors >= 1.45 * ideal;
+  const bool matters =
+      weight >= 0.1 && line.excessive_sectors >= 0.05 * (total.load_sectors + total.store_sectors);
+  if (!is_scattered || !matters || total.excessive_sectors < 0.15 * total.load_sectors) return {};
+  return Waste{
+      fmt::format("A warp's {} touches {} sectors of 32 bytes, where {} would hold its data. Make "
+                  "neighbouring threads use neighbouring elements: let threadIdx.x run along a "
+                  "row, keep each field of a struct in an array of its own, or pass a tile through "
+                  "shared memory.",
+                  is_store ? "store" : "load", amount(share(sectors, requests)),
+                  amount(share(ideal, requests))),
+      weight};
+}
+
+Verdict check_banks(const Subject& subject) {
+  const LineCosts& line = subject.line;
+  // Random addresses put three or four lanes in the busiest bank, and a histogram has no others.
+  constexpr double kBeyondChance = 6;
+  const bool is_atomic = line.shared_atomic_wavefronts > line.shared_wavefronts;
+  const double requests = is_atomic ? line.shared_atomic_requests : line.shared_requests;
+  const double wavefronts = is_atomic ? line.shared_atomic_wavefronts : line.shared_wavefronts;
+  const double ideal = is_atomic ? requests : line.shared_ideal_wavefronts;
+  const double excess = wavefronts - ideal;
+  const double weight = subject.share_of_bound(seconds_on_sms(subject.kernel, excess));
+  if (wavefronts < (is_atomic ? kBeyondChance : 1.45) * ideal) return {};
+  if (weight < 0.02 || excess < 0.1 * l1_wavefronts(subject.kernel.total)) return {};
+
+  // One stray lane, as in a padded tile of 16 by 16, matters only if the banks are the limit.
+  const bool is_slight = !is_atomic && line.shared_colliding_words < 0.2 * line.shared_words;
+  if (is_slight && subject.bounds.busiest().unit != Unit::L1) return {};
+  return Waste{
+      fmt::format("A warp's access to shared memory takes {} wavefronts, where {} would do, because "
+                  "its lanes want different words of the same bank. Pad each row by one element, "
+                  "as in tile[32][33], or let neighbouring threads use neighbouring words.",
+                  amount(share(wavefronts, requests)), amount(share(ideal, requests))),
+      weight};
+}
+
+Verdict check_global_atomics(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  const LineCosts& line = subject.line;
+  constexpr double kCrowd = 16;
+  const bool has_a_crowd = line.atomic_updates >= kCrowd * kernel.total.atomic_addresses ||
+                           kernel.hottest_atomic_requests >= 0.25 * line.atomic_requests;
+  // These two are what the cure looks like.
+  const bool is_once_a_warp = line.atomic_updates <= 2 * kernel.warps();
+  const bool merges_a_block =
+      line.atomic_repeats == 0 &&
+      kernel.total.shared_requests + kernel.total.shared_atomic_requests > 0;
+  if (!has_a_crowd || is_once_a_warp || merges_a_block) return {};
+
+  const double each = share(line.atomic_updates, kernel.total.atomic_addresses);
+  // The eight words of a sector queue together.
+  const double turns = std::max(kernel.hottest_atomic_requests, std::min(8 * each, line.atomic_updates));
+  const double weight = subject.share_of_bound(turns / kernel.device.cycles_per_second);
+  if (weight < 0.25 || turns < kCrowd * kLanes) return {};
+  const double addresses = kernel.total.atomic_addresses;
+  return Waste{
+      fmt::format("{} atomic updates go to {} of global memory, and those on one address take "
+                  "turns. Combine values first, in a register, with warp shuffles or in shared "
+                  "memory, and then make one atomic update of each address for the whole block.",
+                  amount(line.atomic_updates),
+                  addresses == 1 ? "one address" : amount(addresses) + " addresses"),
+      weight};
+}
+
+Verdict check_shared_atomics(const Subject& subject) {
+  const LineCosts& line = subject.line;
+  const double lanes = share(line.shared_atomic_turns, line.shared_atomic_requests);
+  const double weight =
+      subject.share_of_bound(seconds_on_sms(subject.kernel, line.shared_atomic_turns));
+  if (lanes < 12 || weight < 0.5) return {};
+  return Waste{fmt::format("{} lanes of a warp update the same address of shared memory, and take "
+                           "turns. Combine their values with warp shuffles, and let one lane make "
+                           "the atomic update.",
+                           amount(lanes)),
+               weight};
+}
+
+Verdict check_divergence(const Subject& subject) {
+  const LineCosts& line = subject.line;
+  const double weight = share(line.diverged_idle_lanes, kLanes * subject.kernel.total.instructions);
+  const double lanes = share(line.diverged_active_lanes, line.diverged_instructions);
+  // As in `if (lane == 0) out[row] = sum`, which has no better form.
+  const bool is_errand = lanes <= 4 && line.diverged_instructions <= 16 * line.divergent_branches;
+  if (weight < 0.15 || lanes > 24 || is_errand) return {};
+  return Waste{
+      fmt::format("A warp's lanes part at this branch, and the code behind it runs with {} of 32 "
+                  "lanes on average. That wastes {} of the kernel's instructions. Give the threads "
+                  "of a warp the same path: branch on the warp's number, keep the working threads "
+                  "next to each other, or sort the work by kind or length.",
+                  amount(lanes), percent(weight)),
+      weight};
+}
+
+Verdict check_doubles(const Subject& subject) {
+  const Device& device = subject.kernel.device;
+  const LineCosts& line = subject.line;
+  const LineCosts& total = subject.kernel.total;
+  const double part = share(line.fp64_instructions, total.fp64_instructions);
+  const double busy = subject.share_of_bound(subject.bounds.seconds_of(Unit::Fp64));
+  const double slowdown = device.fp32_lanes / device.fp64_lanes;
+  if (part < 0.15) return {};
+
+  // A double that only gathers a sum of floats is widened often, and narrowed once.
+  const bool makes_round_trips = total.widenings > 0 && total.narrowings >= total.widenings / 4;
+  if ((makes_round_trips && busy >= 0.02) || (total.widenings > 0 && busy >= 0.5)) {
+    return Waste{
+        fmt::format("Floats are converted to double for this line, and FP64 runs at 1/{} of FP32's "
+                    "rate on this GPU. Unless you need the precision, write 0.5f for 0.5, call "
+                    "sinf and powf for sin and pow, and declare variables as float.",
+                    amount(slowdown)),
+        busy * part};
+  }
+  if (slowdown < 16 || busy < 1) return {};
+  return Waste{fmt::format("FP64 bounds the kernel, and runs at 1/{} of FP32's rate on this GPU. "
+                           "Use float where about seven digits are enough.",
+                           amount(slowdown)),
+               part};
+}
+
+struct Rule {
+  const char* kind;
+  Verdict (*check)(const Subject& subject);
+};
+
+constexpr auto kRules = std::to_array<Rule>({{"uncoalesced", check_coalescing},
+                                             {"bank-conflict", check_banks},
+                                             {"atomic-contention", check_global_atomics},
+                                             {"atomic-contention", check_shared_atomics},
+                                             {"divergence", check_divergence},
+                                             {"fp64", check_doubles}});
+
+}  // namespace
+
+std::vector<Advice> advise_on_lines(const Kernel& kernel, const Bounds& bounds) {
+  std::vector<Advice> all;
+  for (const Rule& rule : kRules) {
+    std::vector<Advice> found;
+    for (const Line& line : kernel.lines) {
+      const Verdict waste = rule.check({kernel, bounds, line.costs});
+      const Place place = line.place.line != 0 ? line.place : kernel.defined_at;
+      if (waste) found.push_back({rule.kind, place, waste->message, waste->weight});
+    }
+    std::ranges::stable_sort(found, std::greater{}, &Advice::weight);
+    found.resize(std::min(found.size(), kMostLinesOfOneKind));
+    all.insert(all.end(), found.begin(), found.end());
+  }
+  return all;
+}
+
+}  // namespace cudalabs::tool::profiling
