@@ -42,6 +42,8 @@ class Addition : public Workload {
 
 std::unique_ptr<Workload> full_size() { return std::make_unique<Addition>("2^28", 1 << 28); }
 
+std::unique_ptr<Workload> profiled_size() { return std::make_unique<Addition>("2^23", 1 << 23); }
+
 std::vector<std::unique_ptr<Workload>> awkward_cases() {
   std::vector<std::unique_ptr<Workload>> cases;
   for (const int n : {0, 1, 2, 3, 4096, 10007}) {

@@ -57,6 +57,8 @@ class Transposition : public Workload {
 
 std::unique_ptr<Workload> full_size() { return std::make_unique<Transposition>(16384, 16384); }
 
+std::unique_ptr<Workload> profiled_size() { return std::make_unique<Transposition>(2048, 2048); }
+
 std::vector<std::unique_ptr<Workload>> awkward_cases() {
   std::vector<std::unique_ptr<Workload>> cases;
   const int shapes[][2] = {{0, 5}, {1, 1}, {1, 300}, {300, 1}, {64, 128}, {65, 193}, {191, 67}};

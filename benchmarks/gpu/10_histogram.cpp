@@ -40,6 +40,8 @@ class Histogram : public Workload {
 
 std::unique_ptr<Workload> full_size() { return std::make_unique<Histogram>("2^30", 1 << 30); }
 
+std::unique_ptr<Workload> profiled_size() { return std::make_unique<Histogram>("2^24", 1 << 24); }
+
 std::vector<std::unique_ptr<Workload>> awkward_cases() {
   std::vector<std::unique_ptr<Workload>> cases;
   for (const int n : {0, 1, 15, 16, 17, 50023}) {

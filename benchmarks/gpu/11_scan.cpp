@@ -48,6 +48,8 @@ class Scan : public Workload {
 
 std::unique_ptr<Workload> full_size() { return std::make_unique<Scan>("2^28", 1 << 28); }
 
+std::unique_ptr<Workload> profiled_size() { return std::make_unique<Scan>("2^23", 1 << 23); }
+
 std::vector<std::unique_ptr<Workload>> awkward_cases() {
   std::vector<std::unique_ptr<Workload>> cases;
   for (const int n : {0, 1, 24577, 49152, 100003}) {

@@ -90,6 +90,8 @@ class Product : public Workload {
 
 std::unique_ptr<Workload> full_size() { return std::make_unique<Product>(4096, 4096, 4096); }
 
+std::unique_ptr<Workload> profiled_size() { return std::make_unique<Product>(1536, 1536, 256); }
+
 std::vector<std::unique_ptr<Workload>> awkward_cases() {
   std::vector<std::unique_ptr<Workload>> cases;
   const int shapes[][3] = {{0, 3, 3},     {3, 2, 0},      {1, 1, 1},     {128, 128, 0},

@@ -1,5 +1,5 @@
-// Checks one lab's versions on awkward cases (--check), or checks and times them at full size and
-// prints the rates as JSON. `scripts/lab bench` builds and runs this.
+// Checks one lab's versions on awkward cases (--check), runs each once (--profile), or checks and
+// times them at full size and prints the rates as JSON. `scripts/lab bench` builds and runs this.
 
 #include <algorithm>
 #include <cmath>
@@ -38,6 +38,14 @@ void check_awkward_cases() {
   }
   std::printf("%zu versions are right in %zu cases.\n", cases.front()->versions().size(),
               cases.size());
+}
+
+void run_each_once() {
+  const std::unique_ptr<Workload> workload = profiled_size();
+  std::printf("%s\n", workload->title.c_str());
+  for (const Version& version : workload->versions()) {
+    check(*workload, version);
+  }
 }
 
 double sample_microseconds(const Version& version) {
@@ -93,6 +101,7 @@ void time_full_size() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const bool only_checks = argc > 1 && std::string_view(argv[1]) == "--check";
-  return run_demonstration(only_checks ? check_awkward_cases : time_full_size);
+  const std::string_view option = argc > 1 ? argv[1] : "";
+  if (option == "--check") return run_demonstration(check_awkward_cases);
+  return run_demonstration(option == "--profile" ? run_each_once : time_full_size);
 }

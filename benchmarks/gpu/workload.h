@@ -1,6 +1,6 @@
 /// @file
-/// One lab's work, with every version that does it. Each lab's file in this folder defines the two
-/// functions at the end, and main.cpp checks and times what they return.
+/// One lab's work, with every version that does it. Each lab's file in this folder defines the
+/// three functions at the end, and main.cpp checks and times what they return.
 #pragma once
 
 #include <cstddef>
@@ -49,6 +49,9 @@ std::vector<unsigned char> random_bytes(std::size_t count);
 
 /// The work to time. Its data is far larger than any GPU's cache.
 std::unique_ptr<Workload> full_size();
+
+/// The work to profile: enough blocks to fill a GPU, yet quick on the simulator.
+std::unique_ptr<Workload> profiled_size();
 
 /// Small cases that try the edges: sizes that fill no tile, and arrays at odd addresses.
 std::vector<std::unique_ptr<Workload>> awkward_cases();

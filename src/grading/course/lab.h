@@ -54,6 +54,7 @@ struct Lab {
   }
   [[nodiscard]] fs::path demonstration() const { return folder / "demo.cpp"; }
   [[nodiscard]] fs::path small_input() const { return folder / "small_input.cpp"; }
+  [[nodiscard]] fs::path large_input() const { return folder / "large_input.cpp"; }
   /// The folder with the grader and the known answers.
   [[nodiscard]] fs::path tests() const { return skeleton.parent_path(); }
 };

@@ -52,6 +52,17 @@ DriverReply ask_driver() {
   return {.installed = true, .status = 0, .gpu = gpu};
 }
 
+std::optional<int> ask_device_attribute(int attribute) {
+  DriverCalls driver{.library = dlopen("libcuda.so.1", RTLD_LAZY)};
+  if (driver.library == nullptr) return std::nullopt;
+  int device = 0;
+  int value = 0;
+  driver.call("cuInit", 0U);
+  driver.call("cuDeviceGet", &device, 0);
+  driver.call("cuDeviceGetAttribute", &value, attribute, device);
+  return driver.status == 0 ? std::optional(value) : std::nullopt;
+}
+
 std::optional<std::string> why_unusable(const Gpu& gpu, Version toolkit) {
   // Within one major version, any driver runs any toolkit's machine code.
   if (gpu.driver_cuda.major < toolkit.major) {

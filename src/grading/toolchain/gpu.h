@@ -24,6 +24,9 @@ struct DriverReply {
 
 DriverReply ask_driver();
 
+/// One CUdevice_attribute of that device; nothing if the driver does not give it.
+std::optional<int> ask_device_attribute(int attribute);
+
 /// Why programs from a toolkit of this version cannot run on `gpu`; nothing if they can.
 std::optional<std::string> why_unusable(const Gpu& gpu, Version toolkit);
 

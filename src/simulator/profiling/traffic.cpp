@@ -90,8 +90,8 @@ void TrafficRecorder::accessed(const Access& access) {
 TrafficRecorder::Shape TrafficRecorder::shared_shape(const Access& access) const {
   const std::uint64_t bytes = access.op.memory.bytes;
   // Neighbours merge within the widest aligned piece in which every lane has the same place.
-  const std::int64_t piece = std::int64_t{1}
-                             << std::countr_zero(access.pattern->all_bits | kWidestAccess);
+  const std::int64_t piece =
+      std::int64_t{1} << std::countr_zero(access.pattern->all_bits | std::uint32_t{kWidestAccess});
   const auto place = static_cast<std::int64_t>(access.address() % piece);
   std::uint64_t merged_bytes = bytes;
   for (const std::int64_t distance : neighbours_[access.op.index]) {

@@ -143,7 +143,7 @@ Children run_grid(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   std::optional<TouchRecorder> touches;
   if (runtime.touches) grid.add_observer(touches.emplace(*runtime.touches));
   std::optional<TrafficRecorder> traffic;
-  if (runtime.profile.is_wanted()) grid.add_observer(traffic.emplace(grid));
+  if (runtime.profile_log.is_wanted()) grid.add_observer(traffic.emplace(grid));
 
   std::optional<Unsupported> unsupported;
   try {
@@ -172,7 +172,7 @@ Children run_grid(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   if (traffic && !unsupported) {
     const Occupancy occupancy =
         occupancy_in_detail(runtime, *launch.program, work.device, launch.shape);
-    runtime.profile.add(
+    runtime.profile_log.add(
         {grid, *traffic, record, work.line(), runtime.machine.devices[work.device], occupancy});
   }
   runtime.journal.add(std::move(record));

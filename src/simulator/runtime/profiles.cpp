@@ -155,15 +155,17 @@ std::vector<std::pair<std::string, MachineProfile>> all_machines() {
   constexpr int kRuntime = CUDART_VERSION;
   constexpr int kPreviousMajor = kRuntime / 1000 * 1000 - 1000 + 40;
   return {{"h100", {kRuntime, kRuntime, {h100()}}},
-{"h200", {kRuntime, kRuntime, {h200()}}},
-{"a100", {kRuntime, kRuntime, {a100()}}},
-{"t4", {kRuntime, kRuntime, {t4()}}},
-{"l4", {kRuntime, kRuntime, {l4()}}},
-{"rtx3060", {kRuntime, kRuntime, {rtx3060()}}},
-{"rtx4090", {kRuntime, kRuntime, {rtx4090()}}},
-{"orin", {kRuntime, kRuntime, {orin()}}},
-{"two-gpus", {kRuntime, kRuntime, {h100(), t4()}}}, {"no-driver", {0, kRuntime, {}}},
-{"old-driver", {kPreviousMajor, kRuntime, {t4()}}}, {"no-device", {kRuntime, kRuntime, {}}}};
+          {"h200", {kRuntime, kRuntime, {h200()}}},
+          {"a100", {kRuntime, kRuntime, {a100()}}},
+          {"t4", {kRuntime, kRuntime, {t4()}}},
+          {"l4", {kRuntime, kRuntime, {l4()}}},
+          {"rtx3060", {kRuntime, kRuntime, {rtx3060()}}},
+          {"rtx4090", {kRuntime, kRuntime, {rtx4090()}}},
+          {"orin", {kRuntime, kRuntime, {orin()}}},
+          {"two-gpus", {kRuntime, kRuntime, {h100(), t4()}}},
+          {"no-driver", {0, kRuntime, {}}},
+          {"old-driver", {kPreviousMajor, kRuntime, {t4()}}},
+          {"no-device", {kRuntime, kRuntime, {}}}};
 }
 
 }  // namespace

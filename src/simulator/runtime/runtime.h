@@ -119,7 +119,7 @@ class Runtime {
   const Settings settings = Settings::from_environment();
   MachineProfile machine = settings.machine;
   Journal journal{settings.report_path};
-  ProfileLog profile{settings.profile_path};
+  ProfileLog profile_log{settings.profile_path};
   DeviceMemory memory{settings.memory_limit};
   Modules modules{memory};
   WorkQueue queue{memory, journal, mutex};

@@ -7,6 +7,8 @@
 #include "bench/measurement.h"
 #include "commands/commands.h"
 #include "course/lab_choice.h"
+#include "profile/profile_json.h"
+#include "profile/summary.h"
 #include "program/builder.h"
 #include "system/error.h"
 #include "system/json.h"
@@ -20,6 +22,7 @@ struct BenchOptions {
   std::string lab;
   std::string chart;
   bool check = false;
+  bool profile = false;
   bool json = false;
 };
 
@@ -86,7 +89,24 @@ void print_json(const std::vector<Measurement>& measurements, const std::string&
       Json::object({{"format_version", 1}, {"gpu", gpu}, {"benchmarks", benchmarks}}).write(4));
 }
 
+void profile_versions(const BuildTree& build, const std::vector<Lab>& labs, bool json) {
+  Json profiles = Json::array();
+  for (const Lab& lab : labs) {
+    const profiling::Profile profile = profiling::make_profile(
+        build, {benchmark_of(build.checkout(), lab, true), {}, {"--profile"}});
+    if (profile.program_status != 0) throw Error(profile.notes.front(), kExitFailed);
+    profiles.add(json_of(profile));
+    if (json) continue;
+    print_profile(profile);
+    print_line();
+  }
+  if (json) print_line(profiles.write(5));
+}
+
 void refuse_bad_options(const BenchOptions& options) {
+  if (options.profile && (options.check || !options.chart.empty())) {
+    throw Error("--profile goes with neither --check nor --chart.");
+  }
   if (options.check && (options.json || !options.chart.empty())) {
     throw Error("--check times nothing, so it goes with neither --json nor --chart.");
   }
@@ -101,6 +121,10 @@ int run_benchmarks(const BenchOptions& options) {
   require_whole_course(checkout, "has no solutions to time");
   const std::vector<Lab> labs = labs_to_time(checkout, options.lab);
   const BuildTree build = BuildTree::prepare(checkout);
+  if (options.profile) {
+    profile_versions(build, labs, options.json);
+    return kExitPassed;
+  }
   const Target target =
       choose_target(build.toolchain(), TargetWish::Any, {.lab_architecture = kTuring});
   if (target.simulator && !options.check) {
@@ -147,6 +171,7 @@ Command bench_command() {
       .options = {{"LAB", &options->lab, "Only this lab"},
                   {"--check", &options->check,
                    "Time nothing: try awkward sizes, on the simulator if there is no GPU"},
+                  {"--profile", &options->profile, "Profile every version instead; needs no GPU"},
                   {"--json", &options->json, "Print the figures as JSON"},
                   {"--chart", &options->chart, "Also draw them", "FILE.svg"}},
       .run = [options] { return run_benchmarks(*options); },

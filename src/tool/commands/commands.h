@@ -20,6 +20,7 @@ Command watch_command();
 Command list_command();
 Command hint_command();
 Command show_command();
+Command profile_command();
 Command solution_command();
 Command reset_command();
 Command bench_command();
@@ -58,6 +59,7 @@ inline std::vector<Command> all_commands() {
           list_command(),
           hint_command(),
           show_command(),
+          profile_command(),
           solution_command(),
           reset_command(),
           bench_command(),

@@ -19,7 +19,8 @@ struct Advice {
 /// Waste at single lines: in accesses, atomics, branches and doubles.
 std::vector<Advice> advise_on_lines(const Kernel& kernel, const Bounds& bounds);
 
-/// Waste in the launch as a whole. `heaviest_instructions` is the most of any kernel in the program.
+/// Waste in the launch as a whole. `heaviest_instructions` is the most of any kernel in the
+/// program.
 std::vector<Advice> advise_on_launch(const Kernel& kernel, const Bounds& bounds,
                                      double heaviest_instructions);
 

@@ -42,23 +42,23 @@ std::vector<UnitTime> times_of_units(const Kernel& kernel) {
   const double conversions = total.widenings + total.narrowings;
   const double fp64_cycles = std::max(total.fp64_instructions / device.fp64_lanes,
                                       conversions / std::min(device.fp64_lanes, kSpecialLanes));
-  return {
-      {Unit::Dram, "DRAM", share(kernel.dram_bytes(), device.dram_bytes_per_second)},
-      {Unit::L2, "L2 cache", on_sms(l2_bytes / kL2BytesPerCycle)},
-      {Unit::L1, "L1 and shared memory", on_sms(l1_wavefronts(total))},
-      {Unit::Atomics, "atomics on one address",
-       share(kernel.hottest_atomic_requests, device.cycles_per_second)},
-      {Unit::Fp32, "FP32 pipe", on_sms(total.fp32_instructions * kLanes / device.fp32_lanes)},
-      {Unit::Fp64, "FP64 pipe", on_sms(fp64_cycles * kLanes)},
-      {Unit::Special, "special functions (XU)",
-       on_sms(total.special_instructions * kLanes / kSpecialLanes)},
-      {Unit::Tensor, "tensor cores", on_sms(total.tensor_flops_as_fp16 / device.tensor_flops)},
-      {Unit::Issue, "issue slots", on_sms(issue_slots / kWarpSchedulers)}};
+  return {{Unit::Dram, "DRAM", share(kernel.dram_bytes(), device.dram_bytes_per_second)},
+          {Unit::L2, "L2 cache", on_sms(l2_bytes / kL2BytesPerCycle)},
+          {Unit::L1, "L1 and shared memory", on_sms(l1_wavefronts(total))},
+          {Unit::Atomics, "atomics on one address",
+           share(kernel.hottest_atomic_requests, device.cycles_per_second)},
+          {Unit::Fp32, "FP32 pipe", on_sms(total.fp32_instructions * kLanes / device.fp32_lanes)},
+          {Unit::Fp64, "FP64 pipe", on_sms(fp64_cycles * kLanes)},
+          {Unit::Special, "special functions (XU)",
+           on_sms(total.special_instructions * kLanes / kSpecialLanes)},
+          {Unit::Tensor, "tensor cores", on_sms(total.tensor_flops_as_fp16 / device.tensor_flops)},
+          {Unit::Issue, "issue slots", on_sms(issue_slots / kWarpSchedulers)}};
 }
 
 }  // namespace
 
-Bounds::Bounds(const Kernel& kernel) : units(times_of_units(kernel)), roofline(roofline_of(kernel)) {
+Bounds::Bounds(const Kernel& kernel)
+    : units(times_of_units(kernel)), roofline(roofline_of(kernel)) {
   std::ranges::stable_sort(units, std::greater{}, &UnitTime::seconds);
   while (units.size() > 1 && units.back().seconds == 0) {
     units.pop_back();

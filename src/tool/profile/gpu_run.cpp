@@ -64,8 +64,8 @@ std::string describe_gpu() {
   for (const auto& [name, attribute] : attributes) {
     const std::optional<int> value = ask_device_attribute(attribute);
     if (!value) {
-      throw Error(fmt::format("the driver does not tell the GPU's {}. Name a GPU with --machine.",
-                              name));
+      throw Error(
+          fmt::format("the driver does not tell the GPU's {}. Name a GPU with --machine.", name));
     }
     description.set(name, *value);
   }

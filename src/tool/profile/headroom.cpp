@@ -56,19 +56,20 @@ std::optional<Advice> find_busy_l1(const Kernel& kernel, const Bounds& bounds) {
                               amount(repeats))};
   }
   if (total.shared_wavefronts > half) {
-    return Advice{"shared-traffic", kernel.line_with_most(&LineCosts::shared_wavefronts),
-                  fmt::format("There are {} passes through shared memory for {} floating-point "
-                              "instructions, and an SM makes one in a cycle. Keep values in "
-                              "registers, and use each several times.",
-                              amount(total.shared_wavefronts),
-                              amount(floating_point_instructions(total)))};
+    return Advice{
+        "shared-traffic", kernel.line_with_most(&LineCosts::shared_wavefronts),
+        fmt::format("There are {} passes through shared memory for {} floating-point "
+                    "instructions, and an SM makes one in a cycle. Keep values in "
+                    "registers, and use each several times.",
+                    amount(total.shared_wavefronts), amount(floating_point_instructions(total)))};
   }
   const double passes = share(total.shared_atomic_wavefronts, total.shared_atomic_requests);
   if (total.shared_atomic_wavefronts <= half || passes < 2) return {};
-  return Advice{"random-banks", kernel.line_with_most(&LineCosts::shared_atomic_wavefronts),
-                fmt::format("A warp's atomic takes {} wavefronts, as its addresses fall unevenly on "
-                            "the banks. With a copy of the array for each lane, it would take one.",
-                            amount(passes))};
+  return Advice{
+      "random-banks", kernel.line_with_most(&LineCosts::shared_atomic_wavefronts),
+      fmt::format("A warp's atomic takes {} wavefronts, as its addresses fall unevenly on "
+                  "the banks. With a copy of the array for each lane, it would take one.",
+                  amount(passes))};
 }
 
 std::optional<Advice> find_overhead(const Kernel& kernel, const Bounds& bounds) {

@@ -105,7 +105,8 @@ std::vector<Kernel> read_kernels(const std::string& log) {
   for (const std::string& text : split(log, '\n')) {
     const Json launch = Json::parse(text).value_or(Json());
     if (launch["format_version"].number() != kKnownLogVersion) {
-      throw Error("the simulator's counts are damaged, or in a format that this tool does not know.");
+      throw Error(
+          "the simulator's counts are damaged, or in a format that this tool does not know.");
     }
     const std::string symbol = launch["symbol"].string();
     auto kernel = std::ranges::find(kernels, symbol, &Kernel::symbol);

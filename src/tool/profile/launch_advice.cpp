@@ -69,10 +69,10 @@ std::pair<Place, std::string> cure_for_occupancy(const Kernel& kernel) {
                         kernel.static_shared_bytes + kernel.dynamic_shared_bytes)};
   }
   return {kernel.launched_at,
-          fmt::format("it takes at most {} blocks, and each has only {}. Use 128 or 256 threads.",
-                      kernel.blocks_per_sm,
-                      counted(static_cast<std::size_t>(kernel.threads_per_block()), "thread",
-                              "threads"))};
+          fmt::format(
+              "it takes at most {} blocks, and each has only {}. Use 128 or 256 threads.",
+              kernel.blocks_per_sm,
+              counted(static_cast<std::size_t>(kernel.threads_per_block()), "thread", "threads"))};
 }
 
 std::optional<Advice> check_occupancy(const Kernel& kernel, const Bounds& bounds) {
@@ -107,7 +107,8 @@ std::optional<Advice> check_occupancy(const Kernel& kernel, const Bounds& bounds
 std::optional<Advice> check_grid(const Kernel& kernel, double heaviest_instructions) {
   const LineCosts& total = kernel.total;
   const double sms = kernel.device.sms;
-  // More blocks help only if each thread has much to do. Otherwise the input is small, not the grid.
+  // More blocks help only if each thread has much to do. Otherwise the input is small, not the
+  // grid.
   const double bytes_each =
       share(kernel.dram_bytes(), kernel.blocks() * kernel.threads_per_block());
   const bool walks_through_data = kernel.blocks() <= sms / 2 && bytes_each >= 64;

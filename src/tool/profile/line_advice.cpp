@@ -72,10 +72,11 @@ Verdict check_banks(const Subject& subject) {
   const bool is_slight = !is_atomic && line.shared_colliding_words < 0.2 * line.shared_words;
   if (is_slight && subject.bounds.busiest().unit != Unit::L1) return {};
   return Waste{
-      fmt::format("A warp's access to shared memory takes {} wavefronts, where {} would do, because "
-                  "its lanes want different words of the same bank. Pad each row by one element, "
-                  "as in tile[32][33], or let neighbouring threads use neighbouring words.",
-                  amount(share(wavefronts, requests)), amount(share(ideal, requests))),
+      fmt::format(
+          "A warp's access to shared memory takes {} wavefronts, where {} would do, because "
+          "its lanes want different words of the same bank. Pad each row by one element, "
+          "as in tile[32][33], or let neighbouring threads use neighbouring words.",
+          amount(share(wavefronts, requests)), amount(share(ideal, requests))),
       weight};
 }
 
@@ -94,7 +95,8 @@ Verdict check_global_atomics(const Subject& subject) {
 
   const double each = share(line.atomic_updates, kernel.total.atomic_addresses);
   // The eight words of a sector queue together.
-  const double turns = std::max(kernel.hottest_atomic_requests, std::min(8 * each, line.atomic_updates));
+  const double turns =
+      std::max(kernel.hottest_atomic_requests, std::min(8 * each, line.atomic_updates));
   const double weight = subject.share_of_bound(turns / kernel.device.cycles_per_second);
   if (weight < 0.25 || turns < kCrowd * kLanes) return {};
   const double addresses = kernel.total.atomic_addresses;

@@ -59,8 +59,7 @@ std::vector<Kernel> simulate(const BuildTree& build, const ProfileRequest& reque
   std::vector<Kernel> kernels = read_kernels(read_file(log).value_or(""));
   if (kernels.empty()) {
     throw Error(fmt::format("{} ran no kernel{}, so there is nothing to profile.",
-                            request.program.name,
-                            outcome.succeeded() ? "" : " before it failed"),
+                            request.program.name, outcome.succeeded() ? "" : " before it failed"),
                 is_unsupported(report) ? kExitProblem : kExitFailed);
   }
   for (Kernel& kernel : kernels) {

@@ -19,7 +19,7 @@ struct KernelProfile {
 
 struct Profile {
   std::string title;
-  std::string machine;  ///< As for --machine, or "gpu" for this computer's own.
+  std::string machine;                 ///< As for --machine, or "gpu" for this computer's own.
   std::vector<KernelProfile> kernels;  ///< Never empty.
   int program_status = 0;
   std::string output;

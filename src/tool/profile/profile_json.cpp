@@ -63,13 +63,13 @@ Json measured_json(const KernelProfile& profile) {
   if (!kernel.measured) return {};
   const Roofline& roofline = profile.bounds.roofline;
   const double seconds = kernel.measured->seconds;
-  return Json::object(
-      {{"microseconds", seconds * kMicroseconds},
-       {"share_of_peak_bandwidth",
-        share(kernel.dram_bytes(), seconds * kernel.device.dram_bytes_per_second)},
-       {"share_of_peak_arithmetic", share(roofline.flops, seconds * roofline.peak_flops_per_second)},
-       {"registers", kernel.measured->registers},
-       {"blocks_per_sm", kernel.measured->blocks_per_sm}});
+  return Json::object({{"microseconds", seconds * kMicroseconds},
+                       {"share_of_peak_bandwidth",
+                        share(kernel.dram_bytes(), seconds * kernel.device.dram_bytes_per_second)},
+                       {"share_of_peak_arithmetic",
+                        share(roofline.flops, seconds * roofline.peak_flops_per_second)},
+                       {"registers", kernel.measured->registers},
+                       {"blocks_per_sm", kernel.measured->blocks_per_sm}});
 }
 
 Json kernel_json(const KernelProfile& profile) {

@@ -55,9 +55,9 @@ std::string operations_of(const LineCosts& total) {
   for (const auto& [kind, flops] : kinds) {
     if (flops > 0) parts.push_back(fmt::format("{} {}", in_units(flops, "FLOP"), kind));
   }
-  parts.push_back(fmt::format("{} warp instructions, {} of them floating-point",
-                              amount(total.instructions),
-                              percent(share(floating_point_instructions(total), total.instructions))));
+  parts.push_back(
+      fmt::format("{} warp instructions, {} of them floating-point", amount(total.instructions),
+                  percent(share(floating_point_instructions(total), total.instructions))));
   return join(parts, "; ");
 }
 
@@ -88,9 +88,9 @@ std::string lower_bound_of(const Bounds& bounds) {
 
 std::string measurement_of(const Kernel& kernel, const Roofline& roofline, double seconds) {
   const double bandwidth = share(kernel.dram_bytes(), seconds);
-  std::string text =
-      fmt::format("{}: {}, {} of peak DRAM bandwidth", duration(seconds), in_units(bandwidth, "B/s"),
-                  percent(bandwidth / kernel.device.dram_bytes_per_second));
+  std::string text = fmt::format("{}: {}, {} of peak DRAM bandwidth", duration(seconds),
+                                 in_units(bandwidth, "B/s"),
+                                 percent(bandwidth / kernel.device.dram_bytes_per_second));
   if (roofline.flops > 0) {
     const double rate = share(roofline.flops, seconds);
     text += fmt::format("; {}, {} of the {} peak", in_units(rate, "FLOP/s"),
@@ -140,10 +140,11 @@ std::string describe_launch(const Kernel& kernel) {
 
 std::string describe_machine(const Profile& profile) {
   const Device& device = profile.kernels.front().kernel.device;
-  return fmt::format("{}: {} SMs, {}, {} in FP32. Lower bounds are worked out from the simulator's "
-                     "counts; they are not measured.",
-                     device.name, device.sms, in_units(device.dram_bytes_per_second, "B/s"),
-                     in_units(2 * device.fp32_lanes * device.sm_cycles_per_second(), "FLOP/s"));
+  return fmt::format(
+      "{}: {} SMs, {}, {} in FP32. Lower bounds are worked out from the simulator's "
+      "counts; they are not measured.",
+      device.name, device.sms, in_units(device.dram_bytes_per_second, "B/s"),
+      in_units(2 * device.fp32_lanes * device.sm_cycles_per_second(), "FLOP/s"));
 }
 
 std::vector<SummaryRow> summarise(const KernelProfile& profile) {
@@ -172,7 +173,8 @@ void print_profile(const Profile& profile) {
   print_wrapped("", describe_machine(profile));
   for (const KernelProfile& one : profile.kernels) {
     print_line();
-    print_line(fmt::format("{}: {}", styled(without_control_characters(one.kernel.name), Style::Bold),
+    print_line(fmt::format("{}: {}",
+                           styled(without_control_characters(one.kernel.name), Style::Bold),
                            describe_launch(one.kernel)));
     for (const SummaryRow& row : summarise(one)) {
       print_wrapped(fmt::format("  {:<13}", row.label), row.text);

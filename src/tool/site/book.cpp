@@ -94,7 +94,8 @@ void add_lab(Book& book, const Lab& lab, const fs::path& parent) {
 
   // The file in labs/ may hold someone's answer, so its pristine copy takes its place.
   add_listing(book, folder / lab.source.filename(), lab.skeleton, lesson);
-  for (const char* given : {"example.cu", "mistake.cu", "demo.cpp", "small_input.cpp"}) {
+  for (const char* given :
+       {"example.cu", "mistake.cu", "demo.cpp", "small_input.cpp", "large_input.cpp"}) {
     if (lab.source.filename() != given) add_listing(book, folder / given, folder / given, lesson);
   }
   add_markdown(book, BookPage::Kind::Hints, folder / "hints.md", lesson);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "machine/instructions/op_classes.h"
 #include "machine/instructions/host_rounding.h"
 #include "machine/instructions/lanewise.h"
+#include "machine/instructions/op_classes.h"
 #include "machine/instructions/special_registers.h"
 #include "ptx/operand_parser.h"
 #include "ptx/variable_parser.h"
