@@ -12,7 +12,7 @@ using namespace course;
 
 namespace {
 
-constexpr int kLength = 1 << 23;
+constexpr int kLength = 1 << 22;
 
 void sum_twice() {
   for (const auto launch : {launch_sum_tree, launch_sum}) {

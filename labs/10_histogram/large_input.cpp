@@ -13,7 +13,7 @@ using namespace course;
 
 namespace {
 
-constexpr std::size_t kLength = 1 << 23;
+constexpr std::size_t kLength = 5'000'000;
 
 std::vector<unsigned char> random_bytes() {
   std::vector<unsigned char> bytes(kLength);

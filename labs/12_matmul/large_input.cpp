@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kM = 512;
 constexpr int kN = 512;
-constexpr int kK = 256;
+constexpr int kK = 128;
 
 void multiply_twice() {
   for (const auto launch : {launch_matmul_naive, launch_matmul}) {

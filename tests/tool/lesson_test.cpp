@@ -78,6 +78,19 @@ class PrintedLines {
   std::vector<std::string> lines_;
 };
 
+TEST(Lessons, StartGoingFasterFromAProfile) {
+  for (const Lab& lab : find_labs({.root = REPOSITORY})) {
+    const MarkdownDocument lesson(read_file(lab.lesson()).value());
+    const LineRange worklog = lesson.section_titled(kWorklogTitle);
+    for (const CodeBlock& block : lesson.code_blocks()) {
+      const auto line = static_cast<std::size_t>(block.line);
+      if (line <= worklog.first || line > worklog.end) continue;
+      EXPECT_THAT(block.text, testing::StartsWith("$ scripts/lab profile " + lab.number));
+      break;
+    }
+  }
+}
+
 class LessonOutput : public Workspace, public testing::WithParamInterface<std::string> {};
 
 TEST_P(LessonOutput, IsWhatTheProgramsPrint) {
@@ -89,7 +102,11 @@ TEST_P(LessonOutput, IsWhatTheProgramsPrint) {
 
   for (const CodeBlock& block : MarkdownDocument(lesson).code_blocks()) {
     const std::vector<std::string> lines = split(block.text, '\n');
-    if (!block.text.starts_with(kPrompt) || !contains(lines.front(), " labs/")) continue;
+    if (!block.text.starts_with(kPrompt)) continue;
+    // Other commands print what depends on the learner's own files.
+    const bool is_profile =
+        contains(lines.front(), " profile ") && contains(lines.front(), " --solution");
+    if (!is_profile && !contains(lines.front(), " labs/")) continue;
     Arguments command = split(lines.front().substr(kPrompt.size()), ' ');
     if (course_lab.needs_gpu) command.insert(command.begin() + 1, "--gpu");
     const Transcript run = lab(command);

@@ -142,7 +142,8 @@ TEST_F(RunCommand, KnowsTheArchitectureOfEachMachine) {
       return oldest;
     })");
   ASSERT_EQ(lab({"run", "oldest.cpp", "-o", "oldest"}).status, kHopper);
-  for (const char* machine : {"h100", "t4", "rtx3060", "orin", "two-gpus"}) {
+  for (const char* machine :
+       {"h100", "h200", "a100", "t4", "l4", "rtx3060", "rtx4090", "orin", "two-gpus"}) {
     EXPECT_EQ(capture({{here / "oldest"}, {{"CUDALABS_MACHINE", machine}}}).status,
               architecture_of_machine(machine));
   }

@@ -58,6 +58,9 @@ class LineTotals {
 
   void add_routine(const Routine& routine) {
     const std::set<std::uint32_t> indexed = indexed_addresses(routine);
+    // ptxas finds registers for some arrays that the PTX keeps in local memory.
+    const std::optional<ptx::Figures>& figures = grid_.program().figures;
+    const bool has_stack = !figures || figures->stack_bytes != 0;
     for (const Op& op : routine.ops) {
       const OpState& state = grid_.state_of(op);
       if (state.warps == 0) continue;
@@ -69,7 +72,7 @@ class LineTotals {
 
       // An access that was never announced has stayed in the thread's own memory.
       const Space space = op.memory.space;
-      if ((space == Space::Local || space == Space::Generic) && op.memory.bytes != 0 &&
+      if (has_stack && (space == Space::Local || space == Space::Generic) && op.memory.bytes != 0 &&
           op.in_count != 0 && state.threads != 0 && traffic_.site_of(op) == nullptr) {
         costs.local_requests += static_cast<double>(state.warps);
         if (indexed.contains(op.in[0].offset))

@@ -11,8 +11,10 @@ namespace {
 class WaitCounter {
  public:
   void visit(const Op& op, double warps, const LineCosts& costs) {
-    // ptxas moves loads up, but not past a branch, a barrier or a store that may change them.
-    if (op.joins || op.flow == Flow::Barrier) has_waited_here_ = false;
+    // ptxas moves loads up, also out of a bounds check. It does not move them out of a loop, or
+    // past a barrier or a store that may change them.
+    if (op.loop_depth != loop_depth_ || op.flow == Flow::Barrier) has_waited_here_ = false;
+    loop_depth_ = op.loop_depth;
 
     const bool uses_load = std::ranges::any_of(
         op.inputs(), [&](const Register& input) { return on_their_way_.contains(input.offset); });
@@ -48,6 +50,7 @@ class WaitCounter {
   std::set<std::uint32_t> on_their_way_;  // registers
   double loading_warps_ = 0;
   double since_load_ = 0;
+  int loop_depth_ = 0;
   bool has_waited_here_ = false;
 };
 

@@ -176,6 +176,17 @@ void TrafficRecorder::mark_sectors(const Access& access) {
       array.bytes_written += kSectorBytes;
     }
   };
+  // Most accesses are to neighbouring elements, and most loads to what has been loaded before.
+  const std::uint64_t first = (skew + access.first_byte()) / kSectorBytes;
+  const std::uint64_t last = (skew + access.first_byte() + access.span() - 1) / kSectorBytes;
+  const ByteSet& known = kind == AccessKind::Load ? array.read : array.written;
+  if (last - first < kWarpSize && known.contains_all(first, last - first + 1)) return;
+  if (access.pattern->is_consecutive) {
+    for (std::uint64_t sector = first; sector <= last; ++sector) {
+      mark(sector);
+    }
+    return;
+  }
   std::uint64_t previous = UINT64_MAX;
   for (const int lane : EachLane(access.lanes())) {
     const std::uint64_t sector = (skew + access.offset_of(lane)) / kSectorBytes;

@@ -30,4 +30,6 @@ std::vector<Advice> find_headroom(const Kernel& kernel, const Bounds& bounds);
 /// What an SM must have asked for to keep DRAM busy: its share of the bandwidth, times the latency.
 double bytes_in_flight_needed(const Device& device);
 
+bool has_nearly_enough_in_flight(const Kernel& kernel);
+
 }  // namespace cudalabs::tool::profiling

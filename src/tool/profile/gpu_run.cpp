@@ -92,8 +92,7 @@ void match_measurements(const std::string& log, std::vector<Kernel>& kernels) {
 std::string measure_on_gpu(const BuildTree& build, Program program, const Target& gpu,
                            const Arguments& arguments, std::vector<Kernel>& kernels) {
   program.sources.push_back(build.checkout().root / "src/tool/profile/timer/launch_timer.cpp");
-  for (const char* function : {"__cudaRegisterFunction", "__cudaGetKernel", "__cudaLaunchKernel",
-                               "cudaLaunchKernel", "cudaLaunchCooperativeKernel"}) {
+  for (const char* function : kTimedFunctions) {
     program.link_flags.push_back(fmt::format("-Wl,--wrap={}", function));
   }
   const TemporaryFolder scratch;

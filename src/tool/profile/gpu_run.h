@@ -2,6 +2,7 @@
 /// The part of a profile that needs a real GPU: its figures, and the kernels' times on it.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,11 @@
 #include "program/builder.h"
 
 namespace cudalabs::tool::profiling {
+
+/// Those that timer/launch_timer.cpp wraps.
+inline constexpr std::array kTimedFunctions = {"__cudaRegisterFunction", "__cudaGetKernel",
+                                               "__cudaLaunchKernel", "cudaLaunchKernel",
+                                               "cudaLaunchCooperativeKernel"};
 
 /// The GPU as a value of CUDALABS_MACHINE, which makes the simulator pretend to be it.
 std::string describe_gpu();

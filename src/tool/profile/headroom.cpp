@@ -17,6 +17,11 @@ bool is_busy(const Bounds& bounds, Unit unit) {
 
 std::optional<Advice> find_repeated_trip(const Kernel& kernel, const Bounds& bounds) {
   if (!is_busy(bounds, Unit::Dram)) return {};
+  // Without this, the two kernels may just be two ways of doing the same thing.
+  const bool takes_a_result = std::ranges::any_of(kernel.arrays, [](const ArrayUse& array) {
+    return array.bytes_read > 0 && array.earlier_bytes_written > 0;
+  });
+  if (!takes_a_result) return {};
   for (const ArrayUse& array : kernel.arrays) {
     const bool was_written = array.earlier_bytes_written >= array.bytes_read / 2;
     const bool was_read = array.earlier_bytes_read >= array.bytes_read / 2;
@@ -40,8 +45,9 @@ std::optional<Advice> find_few_bytes_in_flight(const Kernel& kernel, const Bound
       "bytes-in-flight", kernel.line_with_most(&LineCosts::load_requests),
       fmt::format("A full SM has about {} of loads on their way, and DRAM's peak takes about {}. "
                   "Let each thread load more before it uses any: 16 bytes at a time, or several "
-                  "elements.",
-                  in_units(bytes, "B"), in_units(needed, "B"))};
+                  "elements.{}",
+                  in_units(bytes, "B"), in_units(needed, "B"),
+                  has_nearly_enough_in_flight(kernel) ? " Expect a few percent at most." : "")};
 }
 
 std::optional<Advice> find_busy_l1(const Kernel& kernel, const Bounds& bounds) {

@@ -12,8 +12,8 @@ namespace {
 
 std::optional<Advice> check_local_arrays(const Kernel& kernel) {
   const LineCosts& total = kernel.total;
-  // ptxas may have found registers for the array after all. printf's arguments have fixed places.
-  if (kernel.stack_bytes == 0 || total.local_indexed_requests == 0) return {};
+  // printf's arguments are in local memory too, but have fixed places.
+  if (total.local_indexed_requests == 0) return {};
   const double weight = share(total.local_requests, total.local_requests + l1_wavefronts(total));
   if (weight < 0.1 || total.local_requests < 0.01 * total.instructions) return {};
   return Advice{
@@ -91,7 +91,7 @@ std::optional<Advice> check_occupancy(const Kernel& kernel, const Bounds& bounds
   const bool is_mostly_arithmetic =
       !bounds.busiest().is_memory() &&
       floating_point_instructions(kernel.total) >= kernel.total.instructions / 2;
-  const bool loads_plenty = kernel.bytes_in_flight() >= bytes_in_flight_needed(kernel.device);
+  const bool loads_plenty = has_nearly_enough_in_flight(kernel);
   const bool is_fair = filled >= 0.25 && (is_mostly_arithmetic || loads_plenty ||
                                           kernel.total.tensor_instructions > 0);
   if (kernel.threads_per_block() >= kLanes && (works_while_loading || is_fair)) return {};
@@ -130,8 +130,12 @@ std::optional<Advice> check_grid(const Kernel& kernel, double heaviest_instructi
 }  // namespace
 
 double bytes_in_flight_needed(const Device& device) {
-  constexpr double kLatencyUnderLoad = 1e-6;  // Seconds, roughly.
+  constexpr double kLatencyUnderLoad = 1.5e-6;  // Seconds, roughly, with DRAM near its peak.
   return device.dram_bytes_per_second / device.sms * kLatencyUnderLoad;
+}
+
+bool has_nearly_enough_in_flight(const Kernel& kernel) {
+  return kernel.bytes_in_flight() >= bytes_in_flight_needed(kernel.device) * 2 / 3;
 }
 
 std::vector<Advice> advise_on_launch(const Kernel& kernel, const Bounds& bounds,

@@ -8,8 +8,8 @@
 namespace cudalabs::tool::profiling {
 namespace {
 
-// A stride of two doubles the traffic. A little less allows for the edges of an array.
-constexpr double kDoubled = 1.8;
+// A stride of two doubles an access's traffic, and the same line may also hold one that is ideal.
+constexpr double kExcessive = 1.45;
 constexpr std::size_t kMostLinesOfOneKind = 3;
 
 /// One line of a kernel, as each rule sees it.
@@ -40,8 +40,7 @@ Verdict check_coalescing(const Subject& subject) {
   const double ideal = is_store ? line.store_ideal_sectors : line.load_ideal_sectors;
   const double weight = subject.share_of_bound(line.excessive_sectors * kSectorBytes /
                                                subject.kernel.device.dram_bytes_per_second);
-  // A line may also hold a coalesced access, which lowers its ratio.
-  const bool is_scattered = sectors >= 1.45 * ideal;
+  const bool is_scattered = sectors >= kExcessive * ideal;
   const bool matters =
       weight >= 0.1 && line.excessive_sectors >= 0.05 * (total.load_sectors + total.store_sectors);
   if (!is_scattered || !matters || total.excessive_sectors < 0.15 * total.load_sectors) return {};
@@ -65,7 +64,7 @@ Verdict check_banks(const Subject& subject) {
   const double ideal = is_atomic ? requests : line.shared_ideal_wavefronts;
   const double excess = wavefronts - ideal;
   const double weight = subject.share_of_bound(seconds_on_sms(subject.kernel, excess));
-  if (wavefronts < (is_atomic ? kBeyondChance : 1.45) * ideal) return {};
+  if (wavefronts < (is_atomic ? kBeyondChance : kExcessive) * ideal) return {};
   if (weight < 0.02 || excess < 0.1 * l1_wavefronts(subject.kernel.total)) return {};
 
   // One stray lane, as in a padded tile of 16 by 16, matters only if the banks are the limit.
@@ -128,7 +127,8 @@ Verdict check_divergence(const Subject& subject) {
   const double lanes = share(line.diverged_active_lanes, line.diverged_instructions);
   // As in `if (lane == 0) out[row] = sum`, which has no better form.
   const bool is_errand = lanes <= 4 && line.diverged_instructions <= 16 * line.divergent_branches;
-  if (weight < 0.15 || lanes > 24 || is_errand) return {};
+  const bool is_brief = line.diverged_idle_lanes < 6 * kLanes * subject.kernel.warps();
+  if (weight < 0.15 || lanes > 24 || is_errand || is_brief) return {};
   return Waste{
       fmt::format("A warp's lanes part at this branch, and the code behind it runs with {} of 32 "
                   "lanes on average. That wastes {} of the kernel's instructions. Give the threads "

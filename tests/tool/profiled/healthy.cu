@@ -186,8 +186,15 @@ __global__ void polynomial(float* data) {
   data[own_index()] = terms[0] + terms[1] + terms[2] + terms[3];
 }
 
+// The PTX keeps this array in local memory, and ptxas does not.
+__global__ void chosen_register(const float* in, float* out) {
+  const float x = in[own_index()];
+  const float choices[4] = {x, x * x, x + 1, x - 1};
+  out[own_index()] = choices[threadIdx.x % 4];
+}
+
 __global__ void prints(const float* in) {
-  if (own_index() == 0) printf("</script><b>%g</b>\n", in[0]);
+  if (own_index() == 0) printf("%g\n", in[0]);
 }
 
 int main() {
@@ -224,6 +231,7 @@ int main() {
   branch_by_warp<<<kBlocks, kThreads>>>(in, out);
   short_branch<<<kBlocks, kThreads>>>(in, out);
   polynomial<<<kBlocks, kThreads>>>(in);
+  chosen_register<<<kBlocks, kThreads>>>(in, out);
   prints<<<kBlocks, kThreads>>>(in);
 
   cudaFree(in);

@@ -62,8 +62,9 @@ __global__ void odd_and_even(const float* in, float* out) {
 __global__ void uneven_loops(const float* in, float* out) {
   float x = in[own_index()];
 #pragma unroll 1
-  for (unsigned i = 0; i < threadIdx.x % 32; ++i)
-    x = x * x + 0.25F;  // advice: divergence
+  for (unsigned i = 0; i < threadIdx.x % 32; ++i) {  // advice: divergence
+    x = x * x + 0.25F;
+  }
   out[own_index()] = x;
 }
 
@@ -107,12 +108,12 @@ __global__ void double_function(const float* in, float* out) {
   out[own_index()] = pow(x, 1.7);  // advice: fp64
 }
 
-__global__ void indexed_array(const float* in, float* out, int pick) {
-  float powers[32];
-  powers[0] = in[own_index()];
-  for (int i = 1; i < 32; ++i)
-    powers[i] = powers[i - 1] * powers[0];
-  out[own_index()] = powers[(threadIdx.x + pick) % 32];  // advice: local-memory
+__global__ void indexed_array(const float* in, float* out, int rounds) {
+  float sums[64] = {};
+  for (int i = 0; i < rounds; ++i) {
+    sums[(threadIdx.x * i) % 64] += in[own_index()];  // advice: local-memory
+  }
+  out[own_index()] = sums[0] + sums[63];
 }
 
 // clang-format off

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <sstream>
 
 namespace {
@@ -40,7 +41,12 @@ int cuDeviceGetName(char* name, int size, int /*device*/) {
 }
 
 int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
+  // By CUdevice_attribute: 50 SMs at 1 GHz, and 128 GB/s.
+  const std::map<int, int> others = {{13, 1'000'000}, {16, 50},   {36, 4'000'000}, {37, 128},
+                                     {38, 1 << 21},   {39, 1536}, {81, 102'400},   {87, 64},
+                                     {97, 101'376},   {106, 16}};
   *value = attribute == kComputeCapabilityMajor ? capability_major : capability_minor;
+  if (others.contains(attribute)) *value = others.at(attribute);
   return 0;
 }
 }
