@@ -53,6 +53,7 @@ struct LineCosts {
 
   double local_requests = 0;
   double local_indexed_requests = 0;  ///< Those whose index is not a constant.
+  double local_indexed_loads = 0;
 
   double divergent_branches = 0;
   double diverged_instructions = 0;  ///< From this line's branches to where the lanes meet again.
@@ -105,6 +106,7 @@ inline constexpr auto kCostFields = std::to_array<CostField>({
     {"atomic_repeats", &LineCosts::atomic_repeats},
     {"local_requests", &LineCosts::local_requests},
     {"local_indexed_requests", &LineCosts::local_indexed_requests},
+    {"local_indexed_loads", &LineCosts::local_indexed_loads},
     {"divergent_branches", &LineCosts::divergent_branches},
     {"diverged_instructions", &LineCosts::diverged_instructions},
     {"diverged_active_lanes", &LineCosts::diverged_active_lanes},

@@ -76,7 +76,7 @@ TEST_F(ProfileCommand, JudgesForTheChosenMachine) {
   const Json& doubles = small["kernels"].items().at(1);
   EXPECT_EQ(doubles["blocks_per_sm"].number(), 4);
   EXPECT_EQ(doubles["bound_by"].string(), "compute");
-  EXPECT_THAT(advice_in(small), testing::ElementsAre("13: fp64", "8: uncoalesced"));
+  EXPECT_THAT(advice_in(small), testing::ElementsAre("14: fp64", "8: uncoalesced"));
 }
 
 TEST_F(ProfileCommand, TakesTheFiguresOfTheGpuAndSaysIfItMeasuredNothing) {

@@ -74,9 +74,11 @@ class LineTotals {
       const Space space = op.memory.space;
       if (has_stack && (space == Space::Local || space == Space::Generic) && op.memory.bytes != 0 &&
           op.in_count != 0 && state.threads != 0 && traffic_.site_of(op) == nullptr) {
-        costs.local_requests += static_cast<double>(state.warps);
-        if (indexed.contains(op.in[0].offset))
-          costs.local_indexed_requests += static_cast<double>(state.warps);
+        const auto requests = static_cast<double>(state.warps);
+        costs.local_requests += requests;
+        if (!indexed.contains(op.in[0].offset)) continue;
+        costs.local_indexed_requests += requests;
+        if (op.memory.kind == AccessKind::Load) costs.local_indexed_loads += requests;
       }
     }
   }

@@ -86,7 +86,9 @@ double seconds_on_sms(const Kernel& kernel, double cycles) {
 }
 
 double l1_wavefronts(const LineCosts& costs) {
-  return costs.global_wavefronts + costs.shared_wavefronts + costs.shared_atomic_wavefronts;
+  // ptxas may do away with local memory that has no variable index.
+  const double local = costs.local_indexed_requests > 0 ? costs.local_requests : 0;
+  return costs.global_wavefronts + costs.shared_wavefronts + costs.shared_atomic_wavefronts + local;
 }
 
 double floating_point_instructions(const LineCosts& costs) {

@@ -56,10 +56,11 @@ std::optional<Advice> find_busy_l1(const Kernel& kernel, const Bounds& bounds) {
   const double half = l1_wavefronts(total) / 2;
   const double repeats = share(total.load_bytes, kernel.dram_bytes_read);
   if (total.global_wavefronts > half && repeats >= 4) {
-    return Advice{"repeated-loads", kernel.line_with_most(&LineCosts::load_bytes),
-                  fmt::format("Each byte is loaded {} times. Load it once for a block, into shared "
-                              "memory, or use it several times from a register.",
-                              amount(repeats))};
+    return Advice{
+        "repeated-loads", kernel.line_with_most(&LineCosts::load_bytes),
+        fmt::format("Warps load each byte {} times. Load it once for a block, into shared "
+                    "memory, or use it several times from a register.",
+                    amount(repeats))};
   }
   if (total.shared_wavefronts > half) {
     return Advice{

@@ -14,10 +14,13 @@ std::optional<Advice> check_local_arrays(const Kernel& kernel) {
   const LineCosts& total = kernel.total;
   // printf's arguments are in local memory too, but have fixed places.
   if (total.local_indexed_requests == 0) return {};
-  const double weight = share(total.local_requests, total.local_requests + l1_wavefronts(total));
+  const double weight = share(total.local_requests, l1_wavefronts(total));
   if (weight < 0.1 || total.local_requests < 0.01 * total.instructions) return {};
+  // The loop that fills the array is seldom the one that needs the index.
+  const auto cost = total.local_indexed_loads > 0 ? &LineCosts::local_indexed_loads
+                                                  : &LineCosts::local_indexed_requests;
   return Advice{
-      "local-memory", kernel.line_with_most(&LineCosts::local_indexed_requests),
+      "local-memory", kernel.line_with_most(cost),
       fmt::format("An index that the compiler does not know keeps an array out of registers. It is "
                   "in local memory ({} bytes for each thread), which is as slow as global memory. "
                   "Make every index a constant, by unrolling loops of fixed length, or move the "

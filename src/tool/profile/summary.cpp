@@ -42,6 +42,9 @@ std::string memory_of(const Kernel& kernel) {
   const double asked = (total.load_sectors + total.store_sectors) * kSectorBytes;
   std::string text = fmt::format("{} must move; loads and stores ask for {}",
                                  in_units(kernel.dram_bytes(), "B"), in_units(asked, "B"));
+  const double used = share(total.load_bytes + total.store_bytes, asked);
+  if (asked > 0 && used < 0.9)
+    text += fmt::format(" in sectors, and use {} of that", percent(used));
   if (total.atomic_updates > 0) text += fmt::format("; {} atomics", amount(total.atomic_updates));
   return text;
 }
@@ -55,9 +58,10 @@ std::string operations_of(const LineCosts& total) {
   for (const auto& [kind, flops] : kinds) {
     if (flops > 0) parts.push_back(fmt::format("{} {}", in_units(flops, "FLOP"), kind));
   }
-  parts.push_back(
-      fmt::format("{} warp instructions, {} of them floating-point", amount(total.instructions),
-                  percent(share(floating_point_instructions(total), total.instructions))));
+  parts.push_back(fmt::format(
+      "{} warp instructions ({} floating-point, {} integer)", amount(total.instructions),
+      percent(share(floating_point_instructions(total), total.instructions)),
+      percent(share(total.integer_instructions, total.instructions))));
   return join(parts, "; ");
 }
 
@@ -165,8 +169,10 @@ std::vector<SummaryRow> summarise(const KernelProfile& profile) {
 
 std::string describe_health(const Kernel& kernel) {
   if (kernel.is_from_library) return "No advice: this kernel is a library's.";
-  if (kernel.blocks() >= kernel.device.sms) return "No advice: no line wastes much.";
-  return "No advice: no line wastes much. The launch is too small to fill the GPU.";
+  if (kernel.blocks() >= kernel.device.sms)
+    return "No advice: it has none of the usual kinds of waste.";
+  return "No advice: it has none of the usual kinds of waste. The launch is too small to fill the "
+         "GPU.";
 }
 
 void print_profile(const Profile& profile) {
