@@ -34,7 +34,7 @@ struct LineCosts {
   double store_sectors = 0;
   double store_ideal_sectors = 0;
   double store_bytes = 0;
-  double excessive_sectors = 0;  ///< Beyond the ideal, and beyond what one wavefront carries.
+  double excessive_sectors = 0;  ///< Those beyond the ideal, of requests that are scattered.
   double global_wavefronts = 0;
 
   double shared_requests = 0;  ///< Loads and stores, after ptxas has merged neighbours.

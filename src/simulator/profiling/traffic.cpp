@@ -47,7 +47,9 @@ void count_global(const Access& access, std::uint32_t elements, std::uint32_t se
   (is_load ? costs.load_sectors : costs.store_sectors) += sectors;
   (is_load ? costs.load_ideal_sectors : costs.store_ideal_sectors) += ideal;
   (is_load ? costs.load_bytes : costs.store_bytes) += bytes;
-  costs.excessive_sectors += sectors - std::min(sectors, std::max(ideal, kSectorsInWavefront));
+  // Rows that merely start inside a sector stay below this.
+  const bool is_scattered = 4 * sectors >= 7 * ideal && sectors > kSectorsInWavefront;
+  if (is_scattered) costs.excessive_sectors += sectors - std::max(ideal, kSectorsInWavefront);
   costs.global_wavefronts += units_to_hold(sectors, kSectorsInWavefront);
 }
 

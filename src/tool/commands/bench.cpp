@@ -94,7 +94,7 @@ void profile_versions(const BuildTree& build, const std::vector<Lab>& labs, bool
   for (const Lab& lab : labs) {
     const profiling::Profile profile = profiling::make_profile(
         build, {benchmark_of(build.checkout(), lab, true), {}, {"--profile"}});
-    if (profile.program_status != 0) throw Error(profile.notes.front(), kExitFailed);
+    if (profile.program_status != 0) throw Error("a benchmark has failed.", kExitFailed);
     profiles.add(json_of(profile));
     if (json) continue;
     print_profile(profile);

@@ -119,8 +119,8 @@ std::optional<Advice> check_grid(const Kernel& kernel, double heaviest_instructi
       kernel.blocks() <= sms / 8 && share(total.instructions, kernel.warps()) >= 1000;
   // Such as the last pass of a reduction.
   constexpr double kLittleData = 64 * 1024;
-  const bool is_minor =
-      kernel.dram_bytes() <= kLittleData && total.instructions < heaviest_instructions / 30;
+  const bool is_minor = kernel.dram_bytes() <= kLittleData && bytes_each <= 1024 &&
+                        total.instructions < heaviest_instructions / 30;
   if (!(walks_through_data || computes_long) || is_minor) return {};
   return Advice{"small-grid", kernel.launched_at,
                 fmt::format("The launch has {}, so {} of the GPU's {} SMs have nothing to do. "

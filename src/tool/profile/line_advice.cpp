@@ -40,10 +40,9 @@ Verdict check_coalescing(const Subject& subject) {
   const double ideal = is_store ? line.store_ideal_sectors : line.load_ideal_sectors;
   const double weight = subject.share_of_bound(line.excessive_sectors * kSectorBytes /
                                                subject.kernel.device.dram_bytes_per_second);
-  const bool is_scattered = sectors >= kExcessive * ideal;
   const bool matters =
       weight >= 0.1 && line.excessive_sectors >= 0.05 * (total.load_sectors + total.store_sectors);
-  if (!is_scattered || !matters || total.excessive_sectors < 0.15 * total.load_sectors) return {};
+  if (!matters || total.excessive_sectors < 0.15 * total.load_sectors) return {};
   return Waste{
       fmt::format("A warp's {} touches {} sectors of 32 bytes, where {} would hold its data. Make "
                   "neighbouring threads use neighbouring elements: let threadIdx.x run along a "
@@ -125,8 +124,10 @@ Verdict check_divergence(const Subject& subject) {
   const LineCosts& line = subject.line;
   const double weight = share(line.diverged_idle_lanes, kLanes * subject.kernel.total.instructions);
   const double lanes = share(line.diverged_active_lanes, line.diverged_instructions);
-  // As in `if (lane == 0) out[row] = sum`, which has no better form.
-  const bool is_errand = lanes <= 4 && line.diverged_instructions <= 16 * line.divergent_branches;
+  // As in `if (lane == 0) out[row] = sum`, or the last steps of a tree. They have no better form.
+  const bool is_short = line.diverged_instructions <= 16 * line.divergent_branches;
+  const bool is_errand =
+      is_short && (lanes <= 4 || line.divergent_branches <= 6 * subject.kernel.blocks());
   const bool is_brief = line.diverged_idle_lanes < 6 * kLanes * subject.kernel.warps();
   if (weight < 0.15 || lanes > 24 || is_errand || is_brief) return {};
   return Waste{

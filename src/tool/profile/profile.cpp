@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "course/encoding_name.h"
 #include "grading/compile/source_text.h"
@@ -34,13 +35,16 @@ Target simulator_target_like(const Target& gpu) {
   return target;
 }
 
-bool is_unsupported(const fs::path& report) {
-  return std::ranges::any_of(read_json(report)["findings"].items(), [](const Json& finding) {
-    return finding["kind"].string() == "unsupported";
-  });
+std::set<std::string> kinds_of_error(const fs::path& report) {
+  std::set<std::string> kinds;
+  const Json content = read_json(report);
+  for (const Json& finding : content["findings"].items()) {
+    if (finding["severity"].string() == "error") kinds.insert(finding["kind"].string());
+  }
+  return kinds;
 }
 
-/// Fills in the profile's status and output, and returns the kernels that ran.
+/// Fills in the profile's status, output and notes, and returns the kernels that ran.
 std::vector<Kernel> simulate(const BuildTree& build, const ProfileRequest& request,
                              const Target& target, const std::string& machine, Profile& profile) {
   Spills spills;
@@ -57,12 +61,19 @@ std::vector<Kernel> simulate(const BuildTree& build, const ProfileRequest& reque
   const Outcome outcome = capture(process, tell);
   profile.program_status = outcome.status;
   profile.output = outcome.output;
+  const auto errors = outcome.succeeded() ? std::set<std::string>() : kinds_of_error(report);
+  const bool only_leaks = errors.size() == 1 && errors.contains("leak");
+  if (!outcome.succeeded() && !only_leaks) {
+    profile.notes.push_back(fmt::format(
+        "The program ended with status {}. Mend that first: a wrong program's counts may mislead.",
+        outcome.status));
+  }
 
   std::vector<Kernel> kernels = read_kernels(read_file(log).value_or(""));
   if (kernels.empty()) {
     throw Error(fmt::format("{} ran no kernel{}, so there is nothing to profile.",
                             request.program.name, outcome.succeeded() ? "" : " before it failed"),
-                is_unsupported(report) ? kExitProblem : kExitFailed);
+                errors.contains("unsupported") ? kExitProblem : kExitFailed);
   }
   for (Kernel& kernel : kernels) {
     kernel.spill_store_bytes = spills[kernel.symbol].store_bytes;
@@ -105,11 +116,8 @@ Profile make_profile(const BuildTree& build, ProfileRequest request) {
           ? simulate(build, request, real, profile.machine, profile)
           : simulate(build, request, simulator_target_like(real), describe_gpu(), profile);
 
-  if (profile.program_status != 0) {
-    profile.notes.push_back(fmt::format(
-        "The program ended with status {}. Mend that first: a wrong program's counts may mislead.",
-        profile.program_status));
-  } else if (!real.simulator) {
+  // A program that has failed here might never end on a GPU.
+  if (!real.simulator && profile.notes.empty()) {
     const std::string problem =
         measure_on_gpu(build, request.program, real, request.arguments, kernels);
     if (!problem.empty()) profile.notes.push_back(problem);
