@@ -102,7 +102,21 @@ class Grading {
     constexpr std::size_t kMostWarningBytes = 64 << 10;
     verdict.warnings = messages.substr(0, kMostWarningBytes);
     if (!messages.empty()) verdict.details += "\nThe compiler warns:" + quote_log(messages);
+    if (verdict.has_wrong_result) {
+      verdict.details += concat("\nTo step through it: scripts/lab debug ", lab_.arguments(),
+                                request_.answer_option, "\n");
+    }
     return verdict;
+  }
+
+  void lend_for_debugging(const std::function<void(const Grader&)>& use) {
+    is_for_debugger_ = true;
+    const Compilation answer = compile_answer(0);
+    if (!answer.succeeded()) throw Error(trim(with_short_paths(answer.messages)), kExitFailed);
+    weaken_main(bench_, work_.path() / "answer.o");
+    checks_ = provide_checks();
+    if (const auto failure = link_for_simulator()) throw Error(trim(failure->text()), kExitFailed);
+    use(grader(kOnSimulator, simulator_inputs()));
   }
 
  private:
@@ -114,7 +128,9 @@ class Grading {
                           {.code = code,
                            .include_folders = {lab_.folder},
                            .libraries = libraries_,
-                           .is_cuda_by_any_name = true},
+                           .is_cuda_by_any_name = true,
+                           .debug = is_for_debugger_,
+                           .keeps_variables = is_for_debugger_},
                           work_.path() / "answer.o");
   }
 
@@ -157,13 +173,18 @@ class Grading {
     return objects;
   }
 
+  /// Returns a verdict if that fails.
+  std::optional<Verdict> link_for_simulator() {
+    Arguments objects = {"answer.o"};
+    append(objects, checks_);
+    simulated_libraries_ =
+        inputs_for_simulated_libraries(bench_, objects, work_.path(), request_.prebuilt);
+    return link(kOnSimulator, simulator_inputs());
+  }
+
   Verdict link_and_judge() {
     if (!lab_.needs_gpu) {
-      Arguments objects = {"answer.o"};
-      append(objects, checks_);
-      simulated_libraries_ =
-          inputs_for_simulated_libraries(bench_, objects, work_.path(), request_.prebuilt);
-      if (const auto failure = link(kOnSimulator, simulator_inputs())) return *failure;
+      if (const auto failure = link_for_simulator()) return *failure;
     }
     if (gpu_.gpu || lab_.needs_gpu) {
       if (const auto failure = link(kOnGpu, gpu_inputs())) return *failure;
@@ -275,6 +296,7 @@ class Grading {
   Workbench bench_;
   WorkFolder work_;
   GpuChoice gpu_;
+  bool is_for_debugger_ = false;
   Arguments checks_;               // Their objects.
   Arguments simulated_libraries_;  // What links them, if the answer or the checks call any.
 };
@@ -287,6 +309,14 @@ Verdict judge_attempt(const Request& request, const Toolchain& toolchain) {
       find_libraries(request.checkout, toolchain, lab.libraries, lab.optional_libraries);
   if (libraries.lacks_required) return skipped_for_want_of(lab, libraries.needs, libraries.advice);
   return Grading(request, toolchain, libraries).run();
+}
+
+void with_grader_for_debugging(const Request& request, const Toolchain& toolchain,
+                               const std::function<void(const Grader&)>& use) {
+  const Lab& lab = request.lab;
+  Grading(request, toolchain,
+          find_libraries(request.checkout, toolchain, lab.libraries, lab.optional_libraries))
+      .lend_for_debugging(use);
 }
 
 }  // namespace cudalabs

@@ -10,4 +10,9 @@ namespace cudalabs {
 /// The parts that all labs share must have been built. @throws Error if the set-up is at fault.
 Verdict judge_attempt(const Request& request, const Toolchain& toolchain);
 
+/// Builds the answer for the debugger, links it with the lab's checks and the simulator, and gives
+/// `use` that grader. @throws Error if the answer does not compile or link.
+void with_grader_for_debugging(const Request& request, const Toolchain& toolchain,
+                               const std::function<void(const Grader&)>& use);
+
 }  // namespace cudalabs

@@ -30,6 +30,9 @@ struct Request {
   fs::path private_build = {};  ///< and one for their objects.
   fs::path scratch = {};        ///< Where to work, if not in the build folder.
 
+  /// How a command that the verdict suggests names the answer, such as " --solution".
+  std::string answer_option = {};
+
   LineHandler on_build_line = {};  ///< Sees the progress of the build of the shared parts.
   EncodingDetector detect_encoding = nullptr;
   std::string (*sha256)(const fs::path& file) = sha256_by_cmake;

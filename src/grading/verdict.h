@@ -36,8 +36,9 @@ struct Verdict {
   int total = 0;
   double score = 0;
   int points = 0;
-  bool missed_point = false;  ///< It dodges the lab's idea, which halves the highest score.
-  bool cut_short = false;     ///< A check ran out of time, or was killed by the system.
+  bool missed_point = false;      ///< It dodges the lab's idea, which halves the highest score.
+  bool cut_short = false;         ///< A check ran out of time, or was killed by the system.
+  bool has_wrong_result = false;  ///< From a kernel, so the debugger can help. It is not stored.
 
   bool ran_on_simulator = false;
   bool ran_on_gpu = false;

@@ -90,6 +90,14 @@ endfunction()
 
 add_simulator(cudalabs_simulator)
 
+# The simulator loads this for `scripts/lab debug`, which builds it on first use.
+set(library cudalabs_debugger)
+set(when EXCLUDE_FROM_ALL)
+add_library(${library} MODULE ${when})
+target_link_libraries(${library} PRIVATE cudalabs_simulator cudalabs_text)
+add_simulator_part(variables FILES debugger/variables/*.cpp OPTIONS -O1)
+add_simulator_part(recording FILES debugger/*.cpp OPTIONS -O1)
+
 # Never built. It gives editors a compile command for each file.
 file(GLOB_RECURSE all_sources *.cpp)
 add_library(simulator_for_editors OBJECT EXCLUDE_FROM_ALL ${all_sources})

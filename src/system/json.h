@@ -45,6 +45,9 @@ class Json {
   /// The items of an array, or the values of an object.
   [[nodiscard]] const std::vector<Json>& items() const { return items_; }
 
+  /// The names of an object's members, in the order of items().
+  [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
+
   /// Each of these gives false, 0 or "" for a value of another kind.
   [[nodiscard]] bool is_true() const { return kind_ == Kind::Boolean && text_ == "true"; }
   [[nodiscard]] double number() const;

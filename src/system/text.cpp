@@ -65,6 +65,13 @@ std::string without_control_characters(std::string text) {
   return text;
 }
 
+std::string shell_word(std::string_view word) {
+  if (word.find_first_of(" \t\n'\"\\$`!&|;<>()[]{}*?#~") == std::string_view::npos) {
+    return std::string(word);
+  }
+  return "'" + replace_all(word, "'", "'\\''") + "'";
+}
+
 std::string counted(std::size_t count, std::string_view one, std::string_view many) {
   return std::to_string(count) + " " + std::string(count == 1 ? one : many);
 }

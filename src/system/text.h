@@ -28,6 +28,9 @@ std::string replace_all(std::string_view text, std::string_view old, std::string
 /// Puts question marks for the characters that could command a terminal. Tabs and line ends stay.
 std::string without_control_characters(std::string text);
 
+/// `word` as it must be typed into a shell: in quotation marks, if it needs them.
+std::string shell_word(std::string_view word);
+
 /// "1 launch", "2 launches".
 std::string counted(std::size_t count, std::string_view one, std::string_view many);
 

@@ -40,7 +40,22 @@ Arguments language_flags(const std::string& extension, const std::string& standa
           "-Xcompiler=-Wno-deprecated"};
 }
 
+/// Even with -G, nvcc moves variables into registers, and its tables then lose track of some. This
+/// is LLVM's switch for leaving out every optional pass but the first, which drops unused
+/// functions.
+constexpr const char* kKeepVariablesFlag = "-Xcicc=--Xopt,-opt-bisect-limit=1";
+
+/// That switch also lists the passes.
+std::string without_list_of_passes(const std::string& log) {
+  std::string rest;
+  for (const std::string& line : split(log, '\n')) {
+    if (!line.starts_with("BISECT: ")) rest += line + "\n";
+  }
+  return rest;
+}
+
 Arguments code_flags(const CompileOptions& options) {
+  if (options.keeps_variables) return {"-g", "-Xcompiler=-Og", kKeepVariablesFlag};
   if (options.debug) return {"-g", "-Xcompiler=-Og"};
   // -lineinfo lets the simulator name the line of a kernel, and -g1 that of host code.
   return {"-lineinfo", options.optimise_host ? "-Xcompiler=-g1,-O2,-fno-optimize-sibling-calls"
@@ -147,6 +162,7 @@ class FileCompiler {
     options_.code.architecture = architecture;
     const CompileJob job = nvcc_job(bench_.toolchain, source_.path, source_.text, options_);
     outcome_ = run_job(bench_, job, object_);
+    if (options_.keeps_variables) outcome_.output = without_list_of_passes(outcome_.output);
     return outcome_.succeeded();
   }
 

@@ -23,6 +23,7 @@ struct CompileOptions {
   Arguments flags = {};              ///< The user's own, for nvcc.
   bool is_cuda_by_any_name = false;  ///< Else the file's extension tells its language.
   bool debug = false;                ///< Leaves kernels unoptimised.
+  bool keeps_variables = false;      ///< With `debug`: none lives in a register. For the debugger.
   bool relocatable = false;          ///< Lets kernels use what other files define.
   /// The file has failed before. It is compiled once, with the flag that device lambdas need.
   bool is_second_try = false;

@@ -14,6 +14,7 @@
 #include "cudalabs/ordering.h"
 #include "cudalabs/profile.h"
 #include "cudalabs/touch.h"
+#include "cudalabs/wrong_element.h"
 
 namespace grading {
 
@@ -52,6 +53,10 @@ class Simulator {
   [[nodiscard]] virtual std::size_t live_allocations() const = 0;
   [[nodiscard]] virtual std::size_t unfinished_work() const = 0;
   [[nodiscard]] virtual bool is_poison(const void* four_bytes) const = 0;
+
+  /// These two are for the debugger.
+  virtual void begin_input(const std::string& input) = 0;
+  virtual void note_wrong_element(const sim::WrongElement& element) = 0;
 
   /// Why two launches or copies cannot overlap on a GPU, or nothing if they can.
   [[nodiscard]] virtual std::optional<sim::Ordering> order_between(sim::QueuePlace one,

@@ -3,6 +3,8 @@
 /// assertions work in one, but these let a failure speak to a beginner.
 #pragma once
 
+#include <cstddef>
+#include <span>
 #include <string>
 
 #include "grader/backend.h"
@@ -43,6 +45,22 @@ void miss_point_with(const std::string& explanation);
 template <typename... Pieces>
 void miss_point(const Pieces&... pieces) {
   miss_point_with(concat(pieces...));
+}
+
+/// Says which element of `results` is the first wrong one, so that `scripts/lab debug` opens at the
+/// thread that wrote it. Give the array as it came from the device, and `columns` for a matrix.
+/// describe_differences() and describe_matrix_differences() do this themselves.
+template <typename Array>
+void note_wrong_element(const Array& results, std::size_t index, std::size_t columns = 0) {
+  if (simulator() == nullptr) return;
+  const std::span elements(results);
+  simulator()->note_wrong_element({std::as_bytes(elements), sizeof elements[0], index, columns});
+}
+
+/// The same for a result that is one number.
+template <typename Number>
+void note_wrong_value(const Number& result) {
+  note_wrong_element(std::span(&result, 1), 0);
 }
 
 /// Whether the running check has failed already.

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <iomanip>
 
-#include "grader/backend.h"
+#include "grader/check.h"
 #include "text/concat.h"
 
 namespace grading {
@@ -97,7 +97,9 @@ std::string describe_differences(const std::string& name, const ElementCompariso
 
 std::string describe_differences(const std::string& name, std::span<const float> actual,
                                  std::span<const float> expected, double tolerance) {
-  return describe_differences(name, compare_elements(actual, expected, tolerance));
+  const ElementComparison result = compare_elements(actual, expected, tolerance);
+  if (result.first_fault) note_wrong_element(actual, result.first_fault->index);
+  return describe_differences(name, result);
 }
 
 }  // namespace grading

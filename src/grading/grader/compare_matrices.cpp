@@ -6,6 +6,7 @@
 #include <iomanip>
 #include <vector>
 
+#include "grader/check.h"
 #include "grader/compare_elements.h"
 #include "text/concat.h"
 
@@ -177,8 +178,12 @@ std::string describe_matrix_differences(const std::string& name, const MatrixCom
 std::string describe_matrix_differences(const std::string& name, std::span<const float> actual,
                                         std::span<const float> expected, int rows, int columns,
                                         Tolerance tolerance) {
-  return describe_matrix_differences(name,
-                                     compare_matrices(actual, expected, rows, columns, tolerance));
+  const MatrixComparison result = compare_matrices(actual, expected, rows, columns, tolerance);
+  if (result.faults > 0) {
+    const std::size_t row_start = static_cast<std::size_t>(result.first.row) * columns;
+    note_wrong_element(actual, row_start + result.first.column, columns);
+  }
+  return describe_matrix_differences(name, result);
 }
 
 }  // namespace grading

@@ -91,7 +91,11 @@ void miss_point_with(const std::string& explanation) {
   fail_with(explanation);
 }
 
-void now_trying(const std::string& input) { send(Event::Type::Trying, input); }
+void now_trying(const std::string& input) {
+  if (simulator() != nullptr) simulator()->begin_input(input);
+  send(Event::Type::Trying, input);
+}
+
 void fail_with(const std::string& explanation) { ADD_FAILURE() << explanation; }
 bool has_failed() { return testing::Test::HasFailure(); }
 void will_provoke_errors() { errors_are_provoked = true; }

@@ -57,6 +57,14 @@ class LinkedSimulator final : public Simulator {
     return sim::order_between(one, other);
   }
 
+  void begin_input(const std::string& input) override { sim::begin_input(input, has_failed()); }
+
+  void note_wrong_element(const sim::WrongElement& element) override {
+    if (sim::launches().empty()) return;
+    send(Event::Type::WrongResult);
+    sim::note_wrong_element(element);
+  }
+
   void report(const sim::Finding& finding) const {
     if (allowed_.contains(finding.kind)) return;
     send(Event::Type::Finding, sim::to_json(finding));

@@ -20,6 +20,7 @@ struct CheckResult {
   std::vector<std::string> problems{};  ///< Why it failed, in the order found.
   std::string stop{};                   ///< What ended it early, such as a crash or a limit.
   std::string output{};                 ///< The start of what the learner's code printed.
+  bool has_wrong_result = false;        ///< See Event::Type::WrongResult.
 
   // Only for an exercise of a lab's practice. event.h describes them.
   std::string picture{};

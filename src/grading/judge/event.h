@@ -22,6 +22,7 @@ struct Event {
     Trying = 't',       ///< The input that the check is trying now.
     Problem = 'f',      ///< Why the check fails.
     MissedPoint = 'm',  ///< The next problem is that the answer dodges the lab's idea.
+    WrongResult = 'g',  ///< Kernels have run, and a value that came out is wrong.
     Remark = 'r',       ///< A warning, which fails nothing.
     Finding = 'j',      ///< A finding as JSON. Its text comes in an event of its own.
     Unsupported = 'u',  ///< What the simulator lacks.

@@ -240,6 +240,9 @@ Verdict weigh_evidence(const Lab& lab, const Evidence& evidence) {
     verdict.score = static_cast<double>(hundredths) / 100;
   }
   verdict.cut_short = scored.cut_short;
+  verdict.has_wrong_result = std::ranges::any_of(scored.checks, [](const CheckResult& check) {
+    return check.status == CheckStatus::Failed && check.has_wrong_result && !check.not_started;
+  });
   verdict.ran_on_simulator = evidence.simulator && scored.unusable.empty();
   verdict.ran_on_gpu = ran_on_gpu(evidence);
   verdict.checks = verdicts_on_checks(scored);

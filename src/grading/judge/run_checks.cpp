@@ -133,6 +133,7 @@ class Recorder {
       case Event::Type::Trying: input_ = event.text; break;
       case Event::Type::Problem: add_problem(event.text); break;
       case Event::Type::MissedPoint: run_.missed_point = true; break;
+      case Event::Type::WrongResult: check_->has_wrong_result = true; break;
       case Event::Type::Remark: add_once(run_.remarks, event.text); break;
       case Event::Type::Finding: add_once(run_.findings, event.text); break;
       case Event::Type::Unsupported: run_.unsupported = event.text; break;

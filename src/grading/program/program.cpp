@@ -51,7 +51,8 @@ class ProgramBuilder {
                  .definitions = program.definitions,
                  .flags = program.compile_flags,
                  .is_cuda_by_any_name = program.is_all_cuda,
-                 .debug = program.debug} {
+                 .debug = program.debug,
+                 .keeps_variables = program.keeps_variables} {
     if (!program.standard.empty()) options_.standard = program.standard;
     // Numbered, because two sources may have the same name.
     while (objects_.size() < program.sources.size()) {
@@ -67,6 +68,7 @@ class ProgramBuilder {
     append(identity,
            {program.standard, concat(target.simulator, program.debug, program.optimise_host,
                                      program.relocatable, program.is_all_cuda)});
+    if (program.keeps_variables) identity.emplace_back("for the debugger");
     home_ = bench.checkout.build / "run" / concat(std::hash<std::string>()(join(identity, "\n")));
   }
 

@@ -29,6 +29,7 @@ struct Program {
   bool relocatable = false;  ///< Even if that does not seem to be needed.
   bool needs_gpu = false;
   bool debug = false;              ///< Leaves kernels unoptimised.
+  bool keeps_variables = false;    ///< With `debug`: builds it for the debugger.
   bool files_stand_alone = false;  ///< No kernel uses what another file defines.
   bool demonstration = false;      ///< A lab's, which may time the CPU.
   /// The source whose main(), if it has one, gives way to another's.

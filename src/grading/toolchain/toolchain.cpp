@@ -70,6 +70,7 @@ Toolchain read_toolchain(const Checkout& checkout) {
           .toolkit_libraries = description.one("toolkit_libraries"),
           .simulator = description.one("simulator"),
           .simulated_libraries = description.one("simulated_libraries"),
+          .debugger = description.one("debugger"),
           .grader_headers = description.paths("grader_headers"),
           .googletest_headers = description.paths("googletest_headers"),
           .grader_on_simulator = description.words("grader_on_simulator"),

@@ -26,6 +26,7 @@ struct Toolchain {
 
   fs::path simulator;
   fs::path simulated_libraries;  ///< cuBLAS and its kin. It is built when it is first needed.
+  fs::path debugger;             ///< The library that records for `debug`. Likewise.
   std::vector<fs::path> grader_headers;
   std::vector<fs::path> googletest_headers;
   Arguments grader_on_simulator;  ///< Objects and libraries, the runtime apart.

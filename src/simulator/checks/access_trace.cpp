@@ -4,14 +4,13 @@
 #include <cstdio>
 #include <cstring>
 
+#include "checks/source_names.h"
 #include "checks/wording.h"
 #include "machine/grid.h"
 #include "report/json_report.h"
 
 namespace cudalabs::sim {
 namespace {
-
-constexpr int kTraceFormatVersion = 1;
 
 std::string_view traced_kind(AccessKind kind) {
   if (kind == AccessKind::Atomic) return "atomic";
@@ -23,9 +22,27 @@ std::string_view traced_space(const Buffer& buffer) {
   return buffer.kind == BufferKind::Constant ? "constant" : "global";
 }
 
-void write_trace(const std::string& path, const Json& launches, bool complete) {
-  Json trace = Json::object({{"format_version", kTraceFormatVersion}, {"complete", complete}});
-  const std::string json = trace.set("launches", launches).write() + "\n";
+}  // namespace
+
+std::string to_base64(std::span<const std::byte> bytes) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string digits;
+  std::uint32_t bits = 0;
+  int bit_count = 0;
+  for (const std::byte byte : bytes) {
+    bits = bits << 8 | std::to_integer<std::uint32_t>(byte);
+    for (bit_count += 8; bit_count >= 6; bit_count -= 6) {
+      digits += kDigits[bits >> (bit_count - 6) & 63];
+    }
+  }
+  if (bit_count > 0) digits += kDigits[bits << (6 - bit_count) & 63];
+  digits.resize(round_up(digits.size(), 4), '=');
+  return digits;
+}
+
+void write_trace_file(const std::string& path, const Json& content) {
+  const std::string json = content.write() + "\n";
   std::FILE* file = std::fopen(path.c_str(), "w");
   bool written = file != nullptr && std::fputs(json.c_str(), file) >= 0;
   if (file != nullptr && std::fclose(file) != 0) written = false;
@@ -35,20 +52,40 @@ void write_trace(const std::string& path, const Json& launches, bool complete) {
   }
 }
 
-}  // namespace
-
 void AccessTrace::accessed(const Access& access) {
+  finish_request();
   if (access.buffer.kind == BufferKind::Internal) return;
   if (requests_.size() == kMostRequests) {
-    complete_ = false;
-    return;
+    note_omission();
+  } else {
+    add_request(access);
   }
+}
+
+Json& AccessTrace::add_request(const Access& access) {
+  finish_request();
+  unfinished_ = {&access.buffer, {}, access.op.memory.bytes};
   std::vector<Json> offsets(kWarpSize);  // null for a lane that takes no part
   for (const int lane : EachLane(access.lanes())) {
     offsets[lane] = access.offset_of(lane);
+    unfinished_->offsets.push_back(access.offset_of(lane));
   }
-  Json request = describe(access.op, access.step, access.buffer);
-  requests_.push_back(request.set("offsets", Json::array(std::move(offsets))).packed());
+  Json& request = requests_.emplace_back(describe(access.op, access.step, access.buffer));
+  return request.set("offsets", Json::array(std::move(offsets)).packed());
+}
+
+void AccessTrace::finish_request() {
+  if (!unfinished_) return;
+  const auto& [buffer, offsets, bytes] = *unfinished_;
+  if (!buffer->freed) {  // a kernel may call free()
+    std::vector<std::byte> values;
+    for (const std::uint64_t offset : offsets) {
+      values.insert(values.end(), buffer->data + offset, buffer->data + offset + bytes);
+    }
+    requests_.back().set("values", to_base64(values));
+  }
+  requests_.back() = requests_.back().packed();
+  unfinished_.reset();
 }
 
 void AccessTrace::bad_access(const BadAccess& bad) {
@@ -62,7 +99,7 @@ void AccessTrace::bad_access(const BadAccess& bad) {
   strays_.push_back(stray.set("lane", bad.lane).set("offset", bad.offset).packed());
 }
 
-void AccessTrace::save(const std::string& path) const {
+void AccessTrace::save(const std::string& path) {
   // Never destroyed: kernels that are still queued run after static destructors.
   static auto& launches = *new Json(Json::array());
   static bool has_every_launch = true;
@@ -70,24 +107,27 @@ void AccessTrace::save(const std::string& path) const {
 
   has_every_launch = launches.items().size() < kMostLaunches;
   if (has_every_launch) launches.add(launch_json().packed(2));
-  write_trace(path, launches, has_every_launch);
+  write_trace_file(path, Json::object({{"format_version", kFormatVersion},
+                                       {"complete", has_every_launch},
+                                       {"launches", launches}}));
 }
 
 Json AccessTrace::describe(const Op& op, const Step& step, const Buffer& buffer) {
   return Json::object({{"instruction", instruction_number(op, step)},
-                       {"array", array_number(buffer, op)},
+                       {"array", array_number(buffer, op.type)},
                        {"block", step.warp->block->index},
                        {"warp", step.warp->index}});
 }
 
-std::size_t AccessTrace::array_number(const Buffer& buffer, const Op& op) {
+std::size_t AccessTrace::array_number(const Buffer& buffer, Type type) {
   const auto [entry, is_new] = array_numbers_.try_emplace(buffer.address, arrays_.size());
   if (is_new) {
     arrays_.push_back(Json::object({{"name", buffer_name(grid_, buffer)},
                                     {"space", traced_space(buffer)},
                                     {"address", buffer.address},
                                     {"bytes", buffer.size},
-                                    {"element_bytes", ptx::bytes_of(op.type)}}));
+                                    {"element_bytes", ptx::bytes_of(type)},
+                                    {"type", ptx::kTypes[static_cast<int>(type)].name}}));
   }
   return entry->second;
 }
@@ -104,11 +144,26 @@ std::size_t AccessTrace::instruction_number(const Op& op, const Step& step) {
   return entry->second;
 }
 
-Json AccessTrace::launch_json() const {
+Json AccessTrace::parameters_json() const {
+  const std::vector<std::string> declarations = parameter_declarations(grid_.program());
+  Json parameters = Json::array();
+  for (const Slot& slot : grid_.program().parameters) {
+    std::uint64_t bits = 0;
+    if (slot.bytes <= sizeof bits) std::memcpy(&bits, grid_.arguments() + slot.offset, slot.bytes);
+    const std::string declaration =
+        declarations.empty() ? "" : declarations[parameters.items().size()];
+    parameters.add(Json::object({{"declaration", declaration}, {"bits", bits}}));
+  }
+  return parameters;
+}
+
+Json AccessTrace::launch_json() {
+  finish_request();
   Json launch = Json::object({{"kernel", grid_.program().name},
                               {"grid", json_of(grid_.shape().grid)},
                               {"block", json_of(grid_.shape().block)},
                               {"complete", complete_ && !grid_.stopped()}});
+  launch.set("parameters", parameters_json());
   launch.set("arrays", Json::array(arrays_));
   launch.set("instructions", Json::array(instructions_));
   launch.set("requests", Json::array(requests_));

@@ -52,7 +52,10 @@ LaunchFindings::Entry* LaunchFindings::add(Kind kind, const Site& site, const Wa
     entry = by_lines;
   }
   entry->threads[warp.block->index * kWarpSize + warp.index] |= lanes;
-  return is_new ? entry : nullptr;
+  if (!is_new) return nullptr;
+  entry->first = {warp.block->index, warp.thread(lanes != 0 ? first_lane(lanes) : 0)};
+  if (on_new_entry) on_new_entry(*entry, warp);
+  return entry;
 }
 
 std::vector<Finding> LaunchFindings::take_news() {

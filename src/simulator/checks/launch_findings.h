@@ -2,7 +2,9 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <unordered_map>
@@ -15,12 +17,21 @@ namespace cudalabs::sim {
 
 class LaunchFindings {
  public:
+  // A thread that takes part in a finding.
+  struct Witness {
+    std::uint64_t block = 0;
+    std::uint32_t thread = 0;
+    Address address = 0;  // that it accessed, in a race
+  };
+
   struct Entry {
     Finding finding;
     std::string advice;  // the likely cure; it becomes the last note
     std::unordered_map<std::uint64_t, LaneMask> threads;  // by the warp's number in the grid
     bool is_provisional = false;                          // it may yet be withdrawn
     bool is_withdrawn = false;
+    Witness first;
+    std::optional<Witness> rival;  // the other thread of a race; the first note has its line
   };
 
   // Counts `lanes` as making the mistake of this kind at these sites. Returns the entry if it is
@@ -34,6 +45,9 @@ class LaunchFindings {
 
   // The findings, with causes ahead of what they cause.
   std::vector<Finding> finish();
+
+  // Is told of each new entry, before that has been put into words.
+  std::function<void(const Entry& entry, const Warp& warp)> on_new_entry;
 
  private:
   using LineKey = std::pair<std::string, int>;

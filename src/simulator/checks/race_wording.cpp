@@ -65,6 +65,8 @@ void describe_race(LaunchFindings::Entry& entry, const Access& access, int lane,
       {rival.site->line, text(other, " ", verb_for(rival.kind), " it here")});
   add_history(entry.finding, access.buffer);
   entry.advice = cure_for(access, rival);
+  entry.first.address = access.buffer.address + offset;
+  entry.rival = {rival.block, rival.thread, entry.first.address};
 }
 
 }  // namespace cudalabs::sim

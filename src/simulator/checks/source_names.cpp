@@ -62,6 +62,12 @@ std::string name_at_allocation(const Buffer& buffer) {
   return name.find('[') == std::string::npos ? name : "";
 }
 
+std::vector<std::string> parameter_declarations(const Program& program) {
+  std::vector<std::string> declarations = parameters_in_source(program);
+  if (declarations.size() != program.parameters.size()) declarations.clear();
+  return declarations;
+}
+
 std::string name_in_kernel(const Grid& grid, const Buffer& buffer) {
   const std::vector<Slot>& slots = grid.program().parameters;
   std::optional<std::size_t> found;
@@ -74,8 +80,8 @@ std::string name_in_kernel(const Grid& grid, const Buffer& buffer) {
     found = i;
   }
   if (!found) return "";
-  const std::vector<std::string> parameters = parameters_in_source(grid.program());
-  return parameters.size() == slots.size() ? pointer_name(parameters[*found]) : "";
+  const std::vector<std::string> parameters = parameter_declarations(grid.program());
+  return parameters.empty() ? "" : pointer_name(parameters[*found]);
 }
 
 }  // namespace cudalabs::sim

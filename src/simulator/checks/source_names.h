@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "machine/grid.h"
 
@@ -10,6 +11,9 @@ namespace cudalabs::sim {
 
 // The `d_a` of "cudaMalloc((void**)&d_a, bytes)".
 std::string name_at_allocation(const Buffer& buffer);
+
+// The text of each of the kernel's parameters, such as "const float* a". Empty if unsure.
+std::vector<std::string> parameter_declarations(const Program& program);
 
 // The name of the kernel's parameter that points to the start of the buffer, if only one points
 // into it.

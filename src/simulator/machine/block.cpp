@@ -44,6 +44,7 @@ void Block::start(const Grid& grid, std::uint64_t block_index) {
         threads_left >= kWarpSize ? kAllLanes : lane_bit(static_cast<int>(threads_left)) - 1;
     warp.started = false;
     warp.traced = false;
+    warp.stepper = nullptr;
     warp.patience = Warp::kPatience;
   }
   fill_with_poison(shared_memory_.data(), shared_memory_.size());

@@ -63,6 +63,9 @@ class Observer {
   // A shuffle reads from `sources`. Announced if the warp is traced or a source is not there.
   virtual void shuffled(const Op& /*op*/, const Step& /*step*/, const Row<int>& /*sources*/) {}
 
+  // As op_traced(), but only to the warp's `stepper`, so that the checks run as they always do.
+  virtual void op_stepped(const Op& /*op*/, const Step& /*step*/, LaneMask /*arriving*/) {}
+
   // The rest are announced only for a warp whose `traced` flag an observer has set.
 
   // Before every op. `arriving` also has the lanes that the op's guard turns off.

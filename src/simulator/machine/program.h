@@ -33,6 +33,14 @@ struct Constant {
   std::optional<std::size_t> dynamic_shared_name;  // if it is the address of one of the program's
 };
 
+// What a routine was decoded from. The debugger needs it, so it is kept for code built with -G.
+struct RoutineSource {
+  const ptx::Module* module = nullptr;
+  const ptx::Function* function = nullptr;
+  std::vector<std::uint32_t> first_op_of;  // each instruction, and then the end
+  std::map<std::string, Register> registers;
+};
+
 // One decoded function.
 struct Routine {
   std::size_t index = 0;
@@ -53,6 +61,7 @@ struct Routine {
   std::vector<std::vector<std::uint32_t>> switch_tables;
   std::vector<std::string> unsupported_features;
   std::deque<Site> sites;
+  RoutineSource source;
 };
 
 struct SharedArray {

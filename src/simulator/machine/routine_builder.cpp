@@ -43,6 +43,7 @@ void RoutineBuilder::build() {
   if (site_ == nullptr) site_ = &routine_.sites.emplace_back();
   emit_helper({.flow = Flow::Return});  // a function may end without one
   resolve_labels(first_op_of);
+  if (module_.is_debug) routine_.source = {&module_, &function_, first_op_of, registers_};
 }
 
 void RoutineBuilder::lay_out_private_memory() {

@@ -122,6 +122,7 @@ void run_strand(Grid& grid, Warp& warp, Strand& strand) {
     step.lanes = strand.lanes;
     if (op->guarded) step.lanes &= step.predicate(op->guard) ^ (op->guard_negated ? kAllLanes : 0);
     grid.count(*op, step.lanes);
+    if (warp.stepper != nullptr) warp.stepper->op_stepped(*op, step, strand.lanes);
     if (warp.traced) grid.announce(&Observer::op_traced, *op, step, strand.lanes);
 
     if (op->flow == Flow::Next) {

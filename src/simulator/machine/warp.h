@@ -10,6 +10,7 @@ namespace cudalabs::sim {
 
 struct Block;
 class Grid;
+class Observer;
 
 // The loop that a strand last went round, and how often in a row since its last barrier.
 struct Laps {
@@ -48,7 +49,8 @@ struct Warp {
   std::uint32_t index = 0;  // within the block
   LaneMask live = 0;        // the lanes that have not exited
   bool started = false;
-  bool traced = false;  // an observer wants to see every op
+  bool traced = false;                  // an observer wants to see every op
+  mutable Observer* stepper = nullptr;  // the debugger, if it follows this warp
   int patience = kPatience;
   std::vector<Strand> strands;
 };

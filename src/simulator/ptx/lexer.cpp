@@ -84,6 +84,16 @@ void Lexer::skip_past(std::string_view text) {
   }
 }
 
+std::string_view Lexer::take_braces() {
+  if (!at("{")) fail("expected '{'");
+  const std::size_t end = text_.find('}', position_);
+  if (end == std::string_view::npos) fail("the text ends too soon");
+  const std::string_view inside = text_.substr(position_, end - position_);
+  position_ = end + 1;
+  next_ = scan();
+  return inside;
+}
+
 void Lexer::fail(const std::string& problem) const {
   const std::string_view before = text_.substr(0, position_);
   const auto line = 1 + std::count(before.begin(), before.end(), '\n');

@@ -32,6 +32,9 @@ class Lexer {
   // Skips past the next `text`.
   void skip_past(std::string_view text);
 
+  // Skips a pair of braces that has no other inside, and returns the text between them.
+  std::string_view take_braces();
+
   // Throws an Error that names the line of PTX.
   [[noreturn]] void fail(const std::string& problem) const;
 

@@ -107,7 +107,8 @@ struct Module {
   bool is_debug = false;  // compiled with -G
   std::map<int, std::string> files;
   std::vector<Variable> variables;
-  std::vector<Function> functions;  // definitions only
+  std::vector<Function> functions;              // definitions only
+  std::map<std::string, std::string> sections;  // the text of each, such as ".debug_info", with -G
 };
 
 }  // namespace cudalabs::ptx

@@ -84,6 +84,13 @@ void parse_file(Lexer& lexer, Module& module) {
   }
 }
 
+// Only the debugger reads what is inside.
+void parse_section(Lexer& lexer, Module& module) {
+  const std::string name(lexer.take().text);
+  const std::string_view body = lexer.take_braces();
+  if (module.is_debug) module.sections[name] += body;
+}
+
 }  // namespace
 
 Module parse(std::string_view text) {
@@ -98,8 +105,8 @@ Module parse(std::string_view text) {
       parse_target(lexer, module);
     } else if (lexer.accept(".file")) {
       parse_file(lexer, module);
-    } else if (lexer.accept(".section")) {  // debugging tables
-      lexer.skip_past("}");
+    } else if (lexer.accept(".section")) {
+      parse_section(lexer, module);
     } else if (lexer.accept(".pragma") || lexer.accept(".alias")) {
       lexer.skip_past(";");
     } else {

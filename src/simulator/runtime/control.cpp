@@ -3,6 +3,7 @@
 
 #include "checks/host_checks.h"
 #include "cudalabs/simulator.h"
+#include "runtime/debugger.h"
 #include "runtime/runtime.h"
 
 namespace cudalabs::sim {
@@ -50,6 +51,14 @@ std::optional<Ordering> order_between(QueuePlace one, QueuePlace other) {
 
 void fail_call(std::size_t index, int status) {
   Locked()->planned_failures[index] = static_cast<cudaError_t>(status);
+}
+
+void begin_input(const std::string& input, bool has_failed) {
+  if (debugger() != nullptr) debugger()->begin_input(input, has_failed);
+}
+
+void note_wrong_element(const WrongElement& element) {
+  if (debugger() != nullptr) debugger()->note_wrong_element(element);
 }
 
 bool is_poison(const void* four_bytes) {

@@ -17,6 +17,7 @@
 #include "checks/warp_mask_check.h"
 #include "profiling/traffic.h"
 #include "runtime/child_launches.h"
+#include "runtime/debugger.h"
 #include "runtime/long_runs.h"
 #include "runtime/occupancy.h"
 
@@ -108,6 +109,8 @@ Children run_grid(Runtime& runtime, const KernelLaunch& launch, Work& work) {
   ChildLaunches children(runtime, work, findings);
   Grid grid(*launch.program, launch.shape, launch.arguments, runtime.memory,
             traits_for(runtime, launch, work.device, children));
+  // It is the first observer, so that it sees memory before the checks mark it as written.
+  if (debugger() != nullptr) debugger()->launch_started(grid, findings);
   AddressCheck addresses(findings);
   BarrierCheck barriers(grid, findings);
   WarpMaskCheck masks(findings);
@@ -152,6 +155,7 @@ Children run_grid(Runtime& runtime, const KernelLaunch& launch, Work& work) {
     unsupported = Unsupported(error.what(), or_launch_line(error.where(), work));
   }
   races.withdraw_excused_races();
+  if (debugger() != nullptr) debugger()->launch_ended();
   if (!runtime.settings.trace_path.empty() && !unsupported) trace.save(runtime.settings.trace_path);
 
   Launch record{.kernel = launch.program->name,

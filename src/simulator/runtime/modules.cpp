@@ -5,6 +5,7 @@
 #include "ptx/parser.h"
 #include "report/text.h"
 #include "report/unsupported.h"
+#include "runtime/debugger.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -25,6 +26,13 @@ std::vector<std::string_view> ptx_of(const Modules::Source& source) {
   return texts;
 }
 
+void show_to_debugger(Modules::Source& source) {
+  if (debugger() == nullptr) return;
+  for (ptx::Module& module : source.modules) {
+    debugger()->prepare(module);
+  }
+}
+
 const std::vector<ptx::Module>& modules_of(Modules::Source& source) {
   if (!source.modules.empty()) return source.modules;
   try {
@@ -32,7 +40,9 @@ const std::vector<ptx::Module>& modules_of(Modules::Source& source) {
     for (const std::string_view code : ptx_of(source)) {
       ptx::add_figures(fatbin_at(source.fatbin), modules.emplace_back(ptx::parse(code)));
     }
-    return source.modules = std::move(modules);
+    source.modules = std::move(modules);
+    show_to_debugger(source);
+    return source.modules;
   } catch (const ptx::Error& error) {
     throw Unsupported(text("this program's device code: ", error.what()));
   }
@@ -47,6 +57,7 @@ Modules::Source& Modules::add(const char* fatbin, std::vector<const char*> parts
 Modules::Source& Modules::add(ptx::Module module) {
   Source& source = sources_.emplace_back();
   source.modules.push_back(std::move(module));
+  show_to_debugger(source);
   return source;
 }
 

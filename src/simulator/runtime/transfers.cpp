@@ -6,6 +6,7 @@
 #include "machine/instructions/numbers.h"
 #include "report/text.h"
 #include "runtime/arrays.h"
+#include "runtime/debugger.h"
 #include "runtime/node_details.h"
 
 namespace cudalabs::sim {
@@ -77,6 +78,10 @@ void copy_rows(Runtime& runtime, Work& work, Rows to, Rows from, Extent extent) 
         open_row(runtime, work, row_address(to, extent, row), extent.width, AccessKind::Store);
     if (source.data == nullptr || target.data == nullptr) break;
     std::memmove(target.data, source.data, extent.width);
+    if (debugger() != nullptr) {
+      debugger()->overwritten(row_address(to, extent, row), row_address(from, extent, row),
+                              {target.data, extent.width});
+    }
     if (target.buffer == nullptr) continue;
     // What the host has written, and what it has not, is unknown.
     if (source.buffer == nullptr || source.buffer->is_host_visible()) {
@@ -167,6 +172,8 @@ Work checked_fill_work(Runtime& runtime, Rows to, Filler filler, Extent extent) 
           open_row(runtime, self, row_address(to, extent, row), extent.width, AccessKind::Store);
       if (bytes.buffer == nullptr) return;
       repeat(filler, bytes.data, extent.width);
+      if (debugger() != nullptr)
+        debugger()->overwritten(row_address(to, extent, row), 0, {bytes.data, extent.width});
       bytes.buffer->defined.insert(bytes.offset, extent.width);
     }
   };

@@ -5,6 +5,7 @@
 
 #include "commands/commands.h"
 #include "course/grading.h"
+#include "system/error.h"
 #include "system/text.h"
 #include "terminal/terminal.h"
 
@@ -13,7 +14,7 @@ namespace {
 
 struct CheckOptions {
   std::string lab;
-  bool solution = false;
+  AnswerChoice answer;
   bool json = false;
 };
 
@@ -29,7 +30,7 @@ std::string summary_of(const std::vector<Verdict>& verdicts) {
 
 int check_one(const Checkout& checkout, const CheckOptions& options) {
   const Lab lab = require_lab(find_labs(checkout), options.lab);
-  const Verdict verdict = grade_lab(checkout, lab, options.solution);
+  const Verdict verdict = grade_lab(checkout, lab, options.answer);
   if (options.json) {
     print_line(to_json(verdict).write(2));
   } else {
@@ -39,10 +40,12 @@ int check_one(const Checkout& checkout, const CheckOptions& options) {
 }
 
 int check_all(const Checkout& checkout, const CheckOptions& options) {
+  if (!options.answer.file.empty())
+    throw Error("--file needs a lab, as in `check 04 --file a.cu`.");
   std::vector<Verdict> verdicts;
   Json results = Json::array();
   for (const Lab& lab : find_labs(checkout)) {
-    verdicts.push_back(grade_lab(checkout, lab, options.solution));
+    verdicts.push_back(grade_lab(checkout, lab, options.answer));
     results.add(to_json(verdicts.back()));
     if (!options.json) {
       print_verdict(verdicts.back());
@@ -62,7 +65,8 @@ Command check_command() {
       .summary = "Grade one lab, or all of them",
       .examples = {"scripts/lab check 04", "scripts/lab check vector_add --solution"},
       .options = {{"LAB", &options->lab, "4, 04, lab04, the lab's name or its path"},
-                  {"--solution", &options->solution, "Grade the reference solution instead"},
+                  {"--solution", &options->answer.solution, "Grade the reference solution instead"},
+                  {"--file", &options->answer.file, kFileHelp, "FILE"},
                   {"--json", &options->json, "Print the result as JSON; for all labs, an array"}},
       .run =
           [options] {

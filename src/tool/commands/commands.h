@@ -21,6 +21,7 @@ Command list_command();
 Command hint_command();
 Command show_command();
 Command profile_command();
+Command debug_command();
 Command solution_command();
 Command reset_command();
 Command bench_command();
@@ -60,6 +61,7 @@ inline std::vector<Command> all_commands() {
           hint_command(),
           show_command(),
           profile_command(),
+          debug_command(),
           solution_command(),
           reset_command(),
           bench_command(),

@@ -25,7 +25,7 @@ void say_what_is_next(const Checkout& checkout, const LabProgress& current) {
 
 /// Grades the file. Returns an exit status if the learner has to stop here.
 std::optional<int> try_to_get_past(const Checkout& checkout, const LabProgress& entry) {
-  const Verdict verdict = grade_lab(checkout, entry.lab, /*solution=*/false);
+  const Verdict verdict = grade_lab(checkout, entry.lab, {.solution = false});
   print_verdict(verdict);
   print_line();
   if (verdict.status == Status::Error) return kExitProblem;

@@ -29,7 +29,7 @@ void say_what_follows_practice(const Checkout& checkout, const Lab& practice, St
 int grade_practice(const PracticeOptions& options) {
   const Checkout checkout = current_checkout();
   const Lab practice = choose_task_or_practice(checkout, options.lab, /*practice=*/true);
-  const Verdict verdict = grade_lab(checkout, practice, options.solution);
+  const Verdict verdict = grade_lab(checkout, practice, {options.solution});
   if (options.json) {
     print_line(to_json(verdict).write(2));
   } else {

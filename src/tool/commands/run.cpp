@@ -23,6 +23,7 @@ namespace {
 
 struct RunOptions {
   std::vector<std::string> what;
+  AnswerChoice answer;
   BuildOptions build;
   std::vector<std::string> program_arguments;
   std::string report;
@@ -31,7 +32,6 @@ struct RunOptions {
   bool simulator = false;
   bool gpu = false;
   bool debug = false;
-  bool solution = false;
   bool counters = false;
 };
 
@@ -53,7 +53,7 @@ TargetWish wish_of(const RunOptions& options) {
 }
 
 Program program_of(const Checkout& checkout, const RunOptions& options) {
-  Program program = identify_program(checkout, options.what, options.solution);
+  Program program = identify_program(checkout, options.what, options.answer);
   program.debug = options.debug;
   options.build.apply_to(program);
   return program;
@@ -167,7 +167,8 @@ Command run_command() {
                "follow --"},
               {"--simulator", &options->simulator, "Use the simulator even if there is a GPU"},
               {"--gpu", &options->gpu, "Use the GPU, or exit with 77 if there is none"},
-              {"--solution", &options->solution, "Use the lab's reference solution"},
+              {"--solution", &options->answer.solution, "Use the lab's reference solution"},
+              {"--file", &options->answer.file, kFileHelp, "FILE"},
               {"--debug", &options->debug, "Do not optimise kernels (nvcc -G)"},
               {"--counters", &options->counters, "Simulator: count each line's memory traffic"},
               {"--report", &options->report, "Simulator: write findings and counters", "FILE"},

@@ -5,6 +5,7 @@
 #include "commands/commands.h"
 #include "course/progress.h"
 #include "picture/page.h"
+#include "picture/trace.h"
 #include "program/build_options.h"
 #include "program/builder.h"
 #include "system/error.h"
@@ -18,19 +19,18 @@ struct ShowOptions {
   std::vector<std::string> program_arguments;
   BuildOptions build;
   std::string out;
-  bool solution = false;
+  AnswerChoice answer;
+  bool debug = false;
 };
 
 /// A lab's code runs on its small input, or on its demonstration if it has none.
 Program program_to_show(const Checkout& checkout, const ShowOptions& options) {
   std::vector<std::string> words = options.what;
   if (words.empty()) words = {named_or_current_lab(checkout, "").number};
-  Program program = identify_program(checkout, words, options.solution);
+  Program program = identify_program(checkout, words, options.answer);
+  program.debug = options.debug;
   options.build.apply_to(program);
-  if (program.demonstration) {
-    const Lab lab = require_lab(find_labs(checkout), program.sources.back().parent_path());
-    if (fs::exists(lab.small_input())) program.sources.back() = lab.small_input();
-  }
+  prefer_small_input(checkout, program);
   return program;
 }
 
@@ -50,21 +50,16 @@ TracedRun run_with_trace(const Checkout& checkout, const Program& program,
 }
 
 int show_picture(const ShowOptions& options) {
-  if (!options.out.empty() && fs::path(options.out).extension() != ".html") {
-    throw Error(fmt::format("--out takes a name that ends in .html, not `{}`.", options.out));
-  }
-  if (!options.build.output().empty()) throw Error("name the page with --out, not with -o.");
+  require_page_name(options.out, options.build.output());
   const Checkout checkout = current_checkout();
   const Program program = program_to_show(checkout, options);
   const TracedRun run = run_with_trace(checkout, program, options);
-  const Page page = make_page(checkout, run);
-
-  const std::string name = program.name + (options.solution ? "_solution.html" : ".html");
+  const Json trace = parse_trace(run.trace);
   const fs::path file =
-      options.out.empty() ? checkout.build / "show" / name : fs::absolute(options.out);
-  write_file(file, page.html);
+      page_file(options.out, checkout.build / "show", program.name, options.answer);
+  write_file(file, make_page(checkout, run, files_in(trace)));
 
-  print_line(page.summary);
+  print_line(summarise_trace(trace));
   if (!run.outcome.succeeded()) {
     print_line(fmt::format("The program ended with status {}; the page has its messages.",
                            run.outcome.status));
@@ -82,7 +77,9 @@ Command show_command() {
       .summary = "Draw what each thread of your kernel did, as a web page",
       .examples = {"scripts/lab show 04", "scripts/lab show transpose.cu --out picture.html -- 32"},
       .options = {{"LAB|FILE", &options->what, "A lab, or source files; their arguments follow --"},
-                  {"--solution", &options->solution, "Use the lab's reference solution"},
+                  {"--solution", &options->answer.solution, "Use the lab's reference solution"},
+                  {"--file", &options->answer.file, kFileHelp, "FILE"},
+                  {"--debug", &options->debug, "Do not optimise kernels (nvcc -G)"},
                   {"--out", &options->out, "Write the page here, not in build/show/", "FILE.html"}},
       .run = [options] { return show_picture(*options); },
       .after_dashes = &options->program_arguments,

@@ -38,7 +38,7 @@ std::optional<Lab> next_unfinished(const Checkout& checkout, const Lab& done) {
 /// A missing file or a broken build is something to show and wait out, not a reason to stop.
 Verdict grade_or_explain(const Checkout& checkout, const Lab& lab) {
   try {
-    return grade_lab(checkout, lab, /*solution=*/false);
+    return grade_lab(checkout, lab, {.solution = false});
   } catch (const Error& error) {
     return verdict_without_checks(lab, Status::Error, "NOT GRADED", error.what());
   }

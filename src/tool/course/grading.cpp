@@ -12,7 +12,8 @@
 namespace cudalabs::tool {
 namespace {
 
-Verdict grade_showing_progress(const BuildTree& build, const Lab& lab, const fs::path& source) {
+Verdict grade_showing_progress(const BuildTree& build, const Lab& lab, const fs::path& source,
+                               const AnswerChoice& answer) {
   Request request;
   try {
     request = tool_request_for(build.checkout(), lab, source);
@@ -21,6 +22,8 @@ Verdict grade_showing_progress(const BuildTree& build, const Lab& lab, const fs:
   }
   if (!fs::exists(build.toolchain().simulator))
     tell("Building the simulator. This is done once...");
+
+  request.answer_option = answer.as_option();
 
   StatusLine status;
   const std::string grading = fmt::format("Grading {} {}...", lab.id(), lab.label());
@@ -42,11 +45,11 @@ Request tool_request_for(const Checkout& checkout, const Lab& lab, const fs::pat
   return request;
 }
 
-Verdict grade_lab(const Checkout& checkout, const Lab& lab, bool solution) {
-  const fs::path source = answer_to(lab, solution);
-  Verdict verdict = grade_showing_progress(BuildTree::prepare(checkout), lab, source);
+Verdict grade_lab(const Checkout& checkout, const Lab& lab, const AnswerChoice& answer) {
+  const fs::path source = answer.path(lab);
+  Verdict verdict = grade_showing_progress(BuildTree::prepare(checkout), lab, source, answer);
   try {
-    if (!solution) record_progress(checkout, lab, verdict);
+    if (answer.is_learners()) record_progress(checkout, lab, verdict);
   } catch (const std::runtime_error& error) {
     tell(fmt::format("lab: this verdict will not be remembered: {}", error.what()));
   }

@@ -11,8 +11,8 @@ namespace cudalabs::tool {
 /// Like request_for(), but it uses the tool's libraries for hashes and encodings.
 Request tool_request_for(const Checkout& checkout, const Lab& lab, const fs::path& source);
 
-/// Sets up whatever is missing, and grades the learner's file or the reference solution. Only the
-/// former counts as progress.
-Verdict grade_lab(const Checkout& checkout, const Lab& lab, bool solution);
+/// Sets up whatever is missing, and grades an answer. Only the learner's own file counts as
+/// progress.
+Verdict grade_lab(const Checkout& checkout, const Lab& lab, const AnswerChoice& answer);
 
 }  // namespace cudalabs::tool

@@ -79,4 +79,16 @@ fs::path answer_to(const Lab& lab, bool solution) {
   return solution ? lab.solution : lab.source;
 }
 
+fs::path AnswerChoice::path(const Lab& lab) const {
+  if (file.empty()) return answer_to(lab, solution);
+  if (solution) throw Error("give --solution or --file, not both.");
+  if (!fs::is_regular_file(file)) throw Error(fmt::format("--file: there is no file `{}`.", file));
+  return fs::canonical(fs::absolute(file).parent_path()) / fs::path(file).filename();
+}
+
+std::string AnswerChoice::as_option() const {
+  if (!file.empty()) return " --file " + shell_word(file);
+  return solution ? " --solution" : "";
+}
+
 }  // namespace cudalabs::tool

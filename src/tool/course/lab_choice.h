@@ -28,4 +28,18 @@ std::string name_in_prose(const Lab& lab);
 /// The learner's file, or the reference solution. @throws Error if that file is missing.
 fs::path answer_to(const Lab& lab, bool solution);
 
+/// Which answer to a lab the command line means.
+struct AnswerChoice {
+  /// @throws Error if the file is missing, or if both members are set.
+  [[nodiscard]] fs::path path(const Lab& lab) const;
+  [[nodiscard]] bool is_learners() const { return !solution && file.empty(); }
+  /// The option as it would be typed again, after a space. Empty for the learner's own file.
+  [[nodiscard]] std::string as_option() const;
+
+  bool solution = false;
+  std::string file = {};  ///< From --file.
+};
+
+inline constexpr const char* kFileHelp = "Use this file as the lab's answer, in place of yours";
+
 }  // namespace cudalabs::tool

@@ -55,3 +55,28 @@ function groupBy(items, key) {
   return groups;
 }
 
+// Puts words in the page's footer. An answer to what the reader did stands out.
+function tellStory(text, isAnswer = false) {
+  Object.assign(document.querySelector("footer"), {textContent: text, className: isAnswer ? "answer" : ""});
+}
+
+// Scrolls a panel, and no more than that, if `inner` is not well inside it.
+function reveal(inner, panel) {
+  if (!inner) return;
+  const box = inner.getBoundingClientRect();
+  const frame = panel.getBoundingClientRect();
+  const margin = Math.min(40, frame.height / 4);
+  if (box.top < frame.top + margin || box.bottom > frame.bottom - margin) {
+    panel.scrollTop += box.top - frame.top - frame.height / 2;
+  }
+  if (box.width < frame.width / 2 && (box.left < frame.left || box.right > frame.right - margin)) {
+    panel.scrollLeft += box.left - frame.left - frame.width / 2;
+  }
+}
+
+// The item after `item`, or before it for -1, going round at the ends.
+function neighbourIn(items, item, direction) {
+  const place = items.indexOf(item);
+  return items[place < 0 ? 0 : (place + direction + items.length) % items.length];
+}
+

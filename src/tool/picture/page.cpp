@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "course/encoding_name.h"
 #include "grading/compile/source_text.h"
 #include "system/error.h"
@@ -11,28 +13,22 @@
 namespace cudalabs::tool {
 namespace {
 
-constexpr int kKnownTraceVersion = 1;
 constexpr std::size_t kMostOutputShown = 20'000;
+constexpr const char* kEmptyTrace = R"({"complete":true,"launches":[]})";
 
-Json parse_trace(const std::string& text) {
-  if (text.empty()) return Json::object({{"complete", true}, {"launches", Json::array()}});
-  Json trace = Json::parse(text).value_or(Json());
-  if (trace["format_version"].number() != kKnownTraceVersion) {
-    throw Error("the simulator's trace is damaged, or in a format that this tool does not know.");
-  }
-  return trace;
-}
+/// Each uses only those before it.
+constexpr std::array kScripts = {
+    "html.js",         "threads.js",     "values.js",       "shapes.js",   "arrays.js",
+    "requests.js",     "picture.js",     "timeline.js",     "memory.js",   "cursor.js",
+    "source_panel.js", "lanes_panel.js", "memory_panel.js", "debugger.js", "page.js"};
 
-/// The lines of each file that touched memory, by the name that the trace gives it.
-Json sources_in(const Json& trace) {
+/// The lines of each file, by its name.
+Json sources_of(const std::vector<std::string>& files) {
   Json sources = Json::object();
-  for (const Json& launch : trace["launches"].items()) {
-    for (const Json& instruction : launch["instructions"].items()) {
-      const std::string file = instruction["file"].string();
-      if (sources[file].kind() != Json::Kind::Null || !fs::is_regular_file(file)) continue;
-      const std::vector<std::string> lines = split(read_source(file, detect_encoding), '\n');
-      sources.set(file, Json::array({lines.begin(), lines.end()}));
-    }
+  for (const std::string& file : files) {
+    if (!fs::is_regular_file(file)) continue;
+    const std::vector<std::string> lines = split(read_source(file, detect_encoding), '\n');
+    sources.set(file, Json::array({lines.begin(), lines.end()}));
   }
   return sources;
 }
@@ -44,7 +40,7 @@ std::string shortened_output(std::string output) {
 }
 
 /// A "</script>" in the learner's code or output must not end the element that holds the data.
-std::string script_safe(const Json& data) { return replace_all(data.write(), "<", "\\u003c"); }
+std::string script_safe(const std::string& json) { return replace_all(json, "<", "\\u003c"); }
 
 std::string read_page_part(const Checkout& checkout, std::string_view name) {
   const fs::path file = checkout.root / "src/tool/picture" / name;
@@ -53,49 +49,42 @@ std::string read_page_part(const Checkout& checkout, std::string_view name) {
   return *content;
 }
 
-std::size_t volume_of(const Json& shape) {
-  std::size_t volume = 1;
-  for (const Json& extent : shape.items()) {
-    volume *= static_cast<std::size_t>(extent.number());
-  }
-  return volume;
-}
-
-std::string summarise_launch(const Json& launch) {
-  std::string line = fmt::format("{}: {} of {}", launch["kernel"].string(),
-                                 counted(volume_of(launch["grid"]), "block", "blocks"),
-                                 counted(volume_of(launch["block"]), "thread", "threads"));
-  if (launch["arrays"].items().empty()) line += ", which touched no array";
-  if (!launch["out_of_bounds"].items().empty()) line += ", with accesses out of bounds";
-  if (!launch["complete"].is_true()) line += " (only the start was recorded)";
-  return line + ".";
-}
-
 }  // namespace
 
-Page make_page(const Checkout& checkout, const TracedRun& run) {
-  const Json trace = parse_trace(run.trace);
-  const Json data = Json::object({{"title", run.title},
-                                  {"trace", trace.packed()},
-                                  {"sources", sources_in(trace)},
-                                  {"output", shortened_output(run.outcome.output)},
-                                  {"status", run.outcome.status}});
+std::string make_page(const Checkout& checkout, const TracedRun& run,
+                      const std::vector<std::string>& files) {
+  const std::string rest = Json::object({{"title", run.title},
+                                         {"sources", sources_of(files)},
+                                         {"output", shortened_output(run.outcome.output)},
+                                         {"status", run.outcome.status},
+                                         {"debugger", run.debugger}})
+                               .write();
+  // The trace is JSON already, and too large to be worth reading and writing again.
+  const std::string data =
+      "{\"trace\":" + (run.trace.empty() ? kEmptyTrace : run.trace) + "," + rest.substr(1);
   std::string scripts;
-  for (const char* name : {"html.js", "threads.js", "arrays.js", "requests.js", "page.js"}) {
+  for (const char* name : kScripts) {
     scripts += read_page_part(checkout, name);
   }
+  const std::string style =
+      read_page_part(checkout, "page.css") + read_page_part(checkout, "debugger.css");
+  return fmt::format(fmt::runtime(read_page_part(checkout, "page.html")), fmt::arg("style", style),
+                     fmt::arg("data", script_safe(data)), fmt::arg("scripts", scripts));
+}
 
-  Page page;
-  page.html = fmt::format(fmt::runtime(read_page_part(checkout, "page.html")),
-                          fmt::arg("style", read_page_part(checkout, "page.css")),
-                          fmt::arg("data", script_safe(data)), fmt::arg("scripts", scripts));
-  std::vector<std::string> lines;
-  for (const Json& launch : trace["launches"].items()) {
-    lines.push_back(summarise_launch(launch));
+void require_page_name(const std::string& out, const fs::path& output) {
+  if (!out.empty() && fs::path(out).extension() != ".html") {
+    throw Error(fmt::format("--out takes a name that ends in .html, not `{}`.", out));
   }
-  page.summary = lines.empty() ? "No kernel ran, so the page holds only what the program printed."
-                               : join(lines, "\n");
-  return page;
+  if (!output.empty()) throw Error("name the page with --out, not with -o.");
+}
+
+fs::path page_file(const std::string& out, const fs::path& folder, const std::string& program,
+                   const AnswerChoice& answer) {
+  if (!out.empty()) return fs::absolute(out);
+  if (answer.is_learners()) return folder / (program + ".html");
+  const std::string whose = answer.solution ? "solution" : fs::path(answer.file).stem().string();
+  return folder / fmt::format("{}_{}.html", program, whose);
 }
 
 }  // namespace cudalabs::tool

@@ -1,9 +1,12 @@
 /// @file
 /// Puts a run's trace into one HTML file, with the styles and scripts in this folder that draw it.
+/// `show` and `debug` both write this page. The second gives it steps too.
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "course/lab_choice.h"
 #include "grading/course/checkout.h"
 #include "system/process.h"
 
@@ -13,14 +16,18 @@ struct TracedRun {
   std::string title;
   std::string trace;  ///< As docs/trace.md describes. Empty if no kernel ran.
   Outcome outcome;
+  Json debugger = {};  ///< What debugger.js needs beside the trace.
 };
 
-struct Page {
-  std::string html;
-  std::string summary;  ///< A line for each launch, for the terminal.
-};
+/// `files` are the source files that the trace names.
+std::string make_page(const Checkout& checkout, const TracedRun& run,
+                      const std::vector<std::string>& files);
 
-/// @throws Error if the trace is in a format that the scripts do not know.
-Page make_page(const Checkout& checkout, const TracedRun& run);
+/// `out` is from --out, and `output` from -o. @throws Error if the page might replace other work.
+void require_page_name(const std::string& out, const fs::path& output);
+
+/// The file that --out names, or else one in `folder`.
+fs::path page_file(const std::string& out, const fs::path& folder, const std::string& program,
+                   const AnswerChoice& answer);
 
 }  // namespace cudalabs::tool

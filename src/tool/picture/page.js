@@ -1,65 +1,30 @@
-// Lays out the page from the run's data, whose trace docs/trace.md describes.
+// Starts the page: the debugger if the run has steps, and else the picture.
 
-function drawMemory(launch, sources) {
-  const arrays = (verb) =>
-    launch.arrays.map((_, number) => drawArray(launch, number, verb)).filter(Boolean);
-  const written = arrays("written");
-  return [
-    paragraph("Each square is an element: the number is its thread, the colour its block, " +
-        "the shade its warp.", "note"),
-    drawLegend(launch),
-    ...(written.length > 0 ? written : [paragraph("No array was written.", "problem")]),
-    ...arrays("read"),
-    folded("The grid's blocks and threads", false, drawGrid(launch)),
-    ...drawRequests(launch, sources),
-  ];
+function startDebugger(run, main) {
+  const back = element("button", {}, "Back to the steps");
+  const togglePicture = () => {
+    if (main.childElementCount === 0) main.append(back, ...drawPicture(run)); // It is large.
+    main.hidden = !main.hidden;
+    view.root.hidden = !main.hidden;
+  };
+  const view = new Debugger(run, togglePicture);
+  back.onclick = () => view.act(togglePicture);
+  main.hidden = true;
+  main.before(view.root);
+  view.open();
 }
 
-// As a launch must spell it: in C++, a bare (2, 3) is just 3.
-function shapeAsCode(shape) {
-  const extents = inDimensionsOf(shape, shape);
-  return extents.startsWith("(") ? `dim3${extents}` : extents;
+function startPage(run) {
+  const main = document.querySelector("main");
+  document.title = `${run.title} - CUDA Labs`;
+  // The debugger draws anew under a pointer at rest, which must not hide the answer to a click.
+  document.addEventListener(run.debugger ? "pointermove" : "pointerover", ({target}) => {
+    const story = target.closest?.("[data-story]")?.dataset.story;
+    if (story) tellStory(story);
+  });
+  const hasSteps = run.debugger && run.trace.launches.some((launch) => blocksWithSteps(launch).length > 0);
+  if (hasSteps) startDebugger(run, main);
+  else main.append(...drawPicture(run));
 }
 
-function drawLaunch(launch, sources) {
-  const shapes = `${shapeAsCode(launch.grid)}, ${shapeAsCode(launch.block)}`;
-  const parts = [
-    element("h2", {}, `${launch.kernel}<<<${shapes}>>>`),
-    paragraph(`${counted(volume(launch.grid), "block")} of ` +
-        `${counted(volume(launch.block), "thread")}.`),
-  ];
-  if (!launch.complete) {
-    parts.push(paragraph("Only the start of this launch was recorded: it was stopped, or is too " +
-        "large to draw. An empty square may have been touched later.", "problem"));
-  }
-  if (launch.arrays.length > 0) return [...parts, ...drawMemory(launch, sources)];
-  const why = paragraph("This kernel touched no array, so here are its threads instead.");
-  return [...parts, why, ...drawGrid(launch)];
-}
-
-function drawPage({title, trace, sources, output, status}) {
-  const parts = [
-    element("h1", {}, title),
-    paragraph("One run on the simulator. This is a picture, not a verdict.", "note"),
-  ];
-  if (status !== 0) {
-    parts.push(paragraph(`The program ended with status ${status}. Its messages are at the ` +
-        "foot of the page.", "problem"));
-  }
-  if (trace.launches.length === 0) {
-    parts.push(paragraph("No kernel ran, so there are no threads to draw. Either this code " +
-        "launches none yet, or the messages below say why a launch failed."));
-  }
-  parts.push(...trace.launches.flatMap((launch) => drawLaunch(launch, sources)));
-  if (!trace.complete) parts.push(paragraph("Later launches were not recorded.", "problem"));
-  parts.push(element("h2", {}, "What the program printed"));
-  parts.push(element("pre", {}, output || "Nothing."));
-
-  document.title = `${title} - CUDA Labs`;
-  document.querySelector("main").append(...parts);
-}
-
-document.addEventListener("pointerover", ({target}) => {
-  if (target.dataset?.story) document.querySelector("footer").textContent = target.dataset.story;
-});
-drawPage(JSON.parse(document.getElementById("run").textContent));
+startPage(JSON.parse(document.getElementById("run").textContent));

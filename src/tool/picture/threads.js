@@ -6,18 +6,34 @@ function volume([x, y, z]) {
   return x * y * z;
 }
 
+function dimensionsOf(shape) {
+  if (shape[2] > 1) return 3;
+  return shape[1] > 1 ? 2 : 1;
+}
+
 // "7" or "(3, 1)": as many dimensions of `values` as `shape` uses.
 function inDimensionsOf(shape, values) {
-  if (shape[2] > 1) return `(${values.join(", ")})`;
-  return shape[1] > 1 ? `(${values[0]}, ${values[1]})` : String(values[0]);
+  const used = values.slice(0, dimensionsOf(shape));
+  return used.length === 1 ? String(used[0]) : `(${used.join(", ")})`;
+}
+
+// [x, y, z]
+function positionsOf([width, height], index) {
+  return [index % width, Math.floor(index / width) % height, Math.floor(index / (width * height))];
 }
 
 function position(shape, index) {
-  const [width, height] = shape;
-  const x = index % width;
-  const y = Math.floor(index / width) % height;
-  const z = Math.floor(index / (width * height));
-  return inDimensionsOf(shape, [x, y, z]);
+  return inDimensionsOf(shape, positionsOf(shape, index));
+}
+
+// As a launch must spell it: in C++, a bare (2, 3) is just 3.
+function shapeAsCode(shape) {
+  const extents = inDimensionsOf(shape, shape);
+  return extents.startsWith("(") ? `dim3${extents}` : extents;
+}
+
+function launchAsCode({kernel, grid, block}) {
+  return `${kernel}<<<${shapeAsCode(grid)}, ${shapeAsCode(block)}>>>`;
 }
 
 function threadName(launch, {block, thread}) {

@@ -17,6 +17,8 @@ class BuildOptions {
 
   [[nodiscard]] TargetNeeds needs_of(const Program& program) const;
 
+  [[nodiscard]] bool empty() const { return words_.empty(); }
+
   /// The file that -o names; empty if there is none.
   [[nodiscard]] fs::path output() const;
 

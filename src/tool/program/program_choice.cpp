@@ -53,14 +53,14 @@ bool is_source_name(const fs::path& file) {
 }
 
 Program identify_program(const Checkout& checkout, const std::vector<std::string>& words,
-                         bool solution) {
+                         const AnswerChoice& answer) {
   if (words.empty() || words.front().empty()) {
     throw Error("name a lab or a source file, as in `scripts/lab run 04`.");
   }
   const std::vector<Lab> labs = find_labs(checkout);
   if (const std::optional<Lab> lab = match_lab(labs, words.front())) {
     if (words.size() == 1) {
-      Program program = demonstration_of(*lab, answer_to(*lab, solution));
+      Program program = demonstration_of(*lab, answer.path(*lab));
       // Naming the file, and not the lab, asks for the main() that the learner may have put in it.
       if (is_source_name(words.front())) program.spare_main = program.sources.size() - 1;
       return program;
@@ -71,6 +71,7 @@ Program identify_program(const Checkout& checkout, const std::vector<std::string
     }
   }
 
+  if (!answer.file.empty()) throw Error("--file goes with a lab, as in `04 --file a.cu`.");
   Program program;
   for (const std::string& word : words) {
     const fs::path source = require_source(labs, word);
@@ -83,9 +84,15 @@ Program identify_program(const Checkout& checkout, const std::vector<std::string
           {lab->folder, checkout.root / "labs", checkout.root / "solutions"});
     }
   }
-  if (solution) throw Error("--solution goes with a lab, not with source files.");
+  if (answer.solution) throw Error("--solution goes with a lab, not with source files.");
   program.name = program.sources.front().stem();
   return program;
+}
+
+void prefer_small_input(const Checkout& checkout, Program& program) {
+  if (!program.demonstration) return;
+  const Lab lab = require_lab(find_labs(checkout), program.sources.back().parent_path());
+  if (fs::exists(lab.small_input())) program.sources.back() = lab.small_input();
 }
 
 }  // namespace cudalabs::tool

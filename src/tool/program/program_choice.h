@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "course/lab_choice.h"
 #include "grading/program/program.h"
 
 namespace cudalabs::tool {
@@ -14,6 +15,9 @@ bool is_source_name(const fs::path& file);
 
 /// The program that `words` name: either one lab, for its demonstration, or source files.
 Program identify_program(const Checkout& checkout, const std::vector<std::string>& words,
-                         bool solution);
+                         const AnswerChoice& answer);
+
+/// If the program is the demonstration of a lab that has a small input, makes it run on that.
+void prefer_small_input(const Checkout& checkout, Program& program);
 
 }  // namespace cudalabs::tool

@@ -147,6 +147,8 @@ void expect_image(const char* name, const Rows& result, const std::vector<float>
   const MatrixComparison image = compare_matrices(result.levels(), expected, result.size.height,
                                                   result.size.width, {.absolute = tolerance});
   if (!image.is_right()) {
+    const std::size_t first_wrong = image.first.row * result.pitch + image.first.column;
+    note_wrong_element(result.bytes, first_wrong, result.pitch);
     fail(describe_matrix_differences(name, image), "\n", likely_cause(image, log, advice));
   }
 

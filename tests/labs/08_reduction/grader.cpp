@@ -117,6 +117,7 @@ std::vector<sim::Launch> try_sum(Version version, int n) {
   expect_no_barrier_was_skipped();
   if (has_failed()) return {};
   if (total != expected) {
+    note_wrong_value(total);
     fail("The sum is ", std::setprecision(9), total, ", expected ", expected, ".\n",
          likely_cause(version, n));
   }

@@ -93,6 +93,7 @@ void expect_right_counts(const Input& input, const std::vector<unsigned>& bins,
   }
   const auto [found, wanted] = std::mismatch(bins.begin(), bins.end(), expected.begin());
   if (found == bins.end()) return;
+  note_wrong_element(bins, found - bins.begin());
   fail("bins[", found - bins.begin(), "] is ", *found, ", expected ", *wanted, ".\n",
        likely_cause(bins, input.bytes.size(), launches));
 }

@@ -154,6 +154,7 @@ void try_sums(const Method& method, const Table& table) {
   const std::vector<float> results = sums.download();
   for (int column = 0; column < table.columns && !has_failed(); ++column) {
     expect_right_sum(method, table, column, results[column]);
+    if (has_failed()) note_wrong_element(results, column);
   }
   if (values.download() != table.values) fail("The kernel changed the table.");
   if (table.rows > 1) expect_done_on_gpu(log, (table.rows - 1) * table.columns);
@@ -215,6 +216,7 @@ void try_energies(int n, float smallest_angle, float largest_angle) {
     const double speed = swings.speeds[i];
     const double exact = mass * (speed * speed / 2 + 9.81 * length * (1 - std::cos(angle)));
     if (!report_error("energies", i, results[i], exact, kEnergyTolerance * exact)) continue;
+    note_wrong_element(results, i);
     const double error_of_a_float_cosine = mass * 9.81 * length * 0x1p-21;
     fail("The angle is ", angle, " and the speed ", speed, ". ",
          std::abs(results[i] - exact) <= error_of_a_float_cosine

@@ -143,6 +143,7 @@ void try_summary(const std::vector<float>& values, const std::string& library, S
   if (positions.download() != values) fail("The positions were changed.");
   if (has_failed()) return;
   judge(result);
+  if (has_failed()) note_wrong_value(result);
   if (simulator() == nullptr || values.size() <= 1) return;
 
   if (has_library_read(log, positions.bytes())) {

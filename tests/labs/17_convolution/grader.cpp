@@ -90,7 +90,10 @@ void try_run(Convolution& convolution, int signal_length, int filter_length, boo
   const std::vector<float> written = device_out.download();
   const std::span<const float> out = std::span(written).first(expected.size());
   if (!matches(out, expected)) {
-    fail(describe_differences("out", without_rounding_errors(out, expected), expected, 0));
+    const ElementComparison comparison =
+        compare_elements(without_rounding_errors(out, expected), expected, 0);
+    if (comparison.first_fault) note_wrong_element(out, comparison.first_fault->index);
+    fail(describe_differences("out", comparison));
     if (is_first_run) {
       name_the_mistake(out, signal, filter);
     } else {

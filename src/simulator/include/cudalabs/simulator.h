@@ -15,6 +15,7 @@
 #include "cudalabs/ordering.h"
 #include "cudalabs/profile.h"
 #include "cudalabs/touch.h"
+#include "cudalabs/wrong_element.h"
 
 namespace cudalabs::sim {
 
@@ -70,6 +71,13 @@ std::vector<std::string> calls();
 /// or a `CUresult`. The error is not sticky. A free that is made to fail still releases its memory,
 /// so that what leaks is the program's doing.
 void fail_call(std::size_t index, int status);
+
+/// Tells the debugger, if there is one, what the program tries next. It records only the input that
+/// it was asked for, and ends the process after that.
+void begin_input(const std::string& input, bool has_failed);
+
+/// Tells the debugger, if there is one, where to open. It ends the process.
+void note_wrong_element(const WrongElement& element);
 
 /// Whether four bytes of a result are the filler of device memory that nothing has written.
 /// As a float, and doubled as a double, the filler is a NaN.

@@ -1,0 +1,47 @@
+// Shares out the bytes that a recording may take, so that its page stays small and quick to open.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace cudalabs::sim {
+
+// What is left for the launches to come.
+struct Allowances {
+  static constexpr std::size_t kMegabyte = 1'000'000;
+
+  std::size_t for_chosen_blocks = 5 * kMegabyte;
+  std::size_t for_other_blocks = 3 * kMegabyte / 2;
+};
+
+// A block's bytes. The warps take from one half as they come. The other half is divided evenly, so
+// that a long first warp leaves something for the rest.
+class BlockAllowance {
+ public:
+  BlockAllowance(std::size_t bytes, std::size_t warps)
+      : bytes_(bytes), limits_(warps, bytes / 2 / warps), spent_(warps) {}
+
+  // For the warp that the page opens on.
+  void favour(std::size_t warp) { limits_[warp] = std::max(limits_[warp], bytes_ / 3); }
+  void grant(std::size_t warp, std::size_t bytes) { limits_[warp] = spent_[warp] + bytes; }
+
+  void spend(std::size_t warp, std::size_t bytes) {
+    spent_[warp] += bytes;
+    total_ += bytes;
+  }
+
+  [[nodiscard]] bool has_room(std::size_t warp) const {
+    return total_ < bytes_ / 2 || spent_[warp] < limits_[warp];
+  }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  [[nodiscard]] std::size_t total_spent() const { return total_; }
+
+ private:
+  std::size_t bytes_;
+  std::vector<std::size_t> limits_;
+  std::vector<std::size_t> spent_;
+  std::size_t total_ = 0;
+};
+
+}  // namespace cudalabs::sim
