@@ -7,6 +7,7 @@
 #include "commands/commands.h"
 #include "course/lab_choice.h"
 #include "course/progress.h"
+#include "picture/page.h"
 #include "profile/profile_json.h"
 #include "profile/profile_page.h"
 #include "profile/summary.h"
@@ -23,7 +24,7 @@ struct ProfileOptions {
   BuildOptions build;
   std::string machine;
   std::string out;
-  bool solution = false;
+  AnswerChoice answer;
   bool json = false;
 };
 
@@ -31,7 +32,7 @@ struct ProfileOptions {
 Program program_to_profile(const Checkout& checkout, const ProfileOptions& options) {
   std::vector<std::string> words = options.what;
   if (words.empty()) words = {named_or_current_lab(checkout, "").number};
-  Program program = identify_program(checkout, words, options.solution);
+  Program program = identify_program(checkout, words, options.answer);
   options.build.apply_to(program);
   if (program.debug) throw Error("-G turns the optimiser off, so its profile would mislead.");
   if (program.demonstration) {
@@ -42,10 +43,7 @@ Program program_to_profile(const Checkout& checkout, const ProfileOptions& optio
 }
 
 int profile_program(const ProfileOptions& options) {
-  if (!options.out.empty() && fs::path(options.out).extension() != ".html") {
-    throw Error(fmt::format("--out takes a name that ends in .html, not `{}`.", options.out));
-  }
-  if (!options.build.output().empty()) throw Error("name the page with --out, not with -o.");
+  require_page_name(options.out, options.build.output());
   const Checkout checkout = current_checkout();
   const Program program = program_to_profile(checkout, options);
   TargetNeeds needs = options.build.needs_of(program);
@@ -53,9 +51,8 @@ int profile_program(const ProfileOptions& options) {
   const profiling::Profile profile = profiling::make_profile(
       BuildTree::prepare(checkout), {program, needs, options.program_arguments});
 
-  const std::string name = program.name + (options.solution ? "_solution.html" : ".html");
   const fs::path page =
-      options.out.empty() ? checkout.build / "profile" / name : fs::absolute(options.out);
+      page_file(options.out, checkout.build / "profile", program.name, options.answer);
   if (!options.json || !options.out.empty()) write_file(page, page_of(checkout, profile));
   if (options.json) {
     print_line(json_of(profile).write(4));
@@ -78,7 +75,8 @@ Command profile_command() {
       .options =
           {{"LAB|FILE", &options->what,
             "A lab, or source files and nvcc's options; their arguments follow --"},
-           {"--solution", &options->solution, "Use the lab's reference solution"},
+           {"--solution", &options->answer.solution, "Use the lab's reference solution"},
+           {"--file", &options->answer.file, kFileHelp, "FILE"},
            {"--machine", &options->machine,
             "h100, h200, a100, t4, l4, rtx3060, rtx4090 or orin; by default your GPU, or h100",
             "NAME"},
