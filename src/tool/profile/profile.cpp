@@ -71,9 +71,12 @@ std::vector<Kernel> simulate(const BuildTree& build, const ProfileRequest& reque
 
   std::vector<Kernel> kernels = read_kernels(read_file(log).value_or(""));
   if (kernels.empty()) {
-    throw Error(fmt::format("{} ran no kernel{}, so there is nothing to profile.",
-                            request.program.name, outcome.succeeded() ? "" : " before it failed"),
-                errors.contains("unsupported") ? kExitProblem : kExitFailed);
+    throw Error(
+        fmt::format("{} ran no kernel{}", request.program.name,
+                    outcome.succeeded() ? ", so there is nothing to profile. Is its launch written "
+                                          "yet? Calls of libraries such as cuBLAS do not count."
+                                        : " before it failed."),
+        errors.contains("unsupported") ? kExitProblem : kExitFailed);
   }
   for (Kernel& kernel : kernels) {
     kernel.spill_store_bytes = spills[kernel.symbol].store_bytes;

@@ -118,6 +118,12 @@ void print_wrapped(const std::string& start, const std::string& text) {
   print_line(margin + line);
 }
 
+/// The arguments of a library's template can fill a screen.
+std::string heading_of(const Kernel& kernel) {
+  const std::string& name = kernel.name;
+  return without_control_characters(kernel.is_from_library ? name.substr(0, name.find('<')) : name);
+}
+
 std::string source_at(const Place& place) {
   if (!fs::is_regular_file(place.file)) return "";
   const std::vector<std::string> lines = split(read_source(place.file, detect_encoding), '\n');
@@ -179,8 +185,7 @@ void print_profile(const Profile& profile) {
   print_wrapped("", describe_machine(profile));
   for (const KernelProfile& one : profile.kernels) {
     print_line();
-    print_line(fmt::format("{}: {}",
-                           styled(without_control_characters(one.kernel.name), Style::Bold),
+    print_line(fmt::format("{}: {}", styled(heading_of(one.kernel), Style::Bold),
                            describe_launch(one.kernel)));
     for (const SummaryRow& row : summarise(one)) {
       print_wrapped(fmt::format("  {:<13}", row.label), row.text);

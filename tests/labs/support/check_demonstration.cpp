@@ -107,6 +107,12 @@ void check_demonstration(const Checkout& checkout, const Lab& lab) {
     program.sources.back() = lab.small_input();
     build_and_run(bench, program, simulator);
   }
+  // A lesson that shows a profile runs the large input itself.
+  if (fs::exists(lab.large_input()) &&
+      !contains(read_file(lab.lesson()).value_or(""), "$ scripts/lab profile")) {
+    program.sources.back() = lab.large_input();
+    build_and_run(bench, program, simulator);
+  }
 }
 
 }  // namespace
