@@ -12,6 +12,22 @@
 
 namespace cudalabs::tool {
 
+/// What any page is made of. Styles and scripts are named from this folder.
+struct PageParts {
+  std::vector<std::string> styles;
+  std::vector<std::string> scripts;
+  std::string data;         ///< JSON, which the scripts find in the element `run`.
+  std::string footer = {};  ///< HTML.
+};
+
+std::string assemble_page(const Checkout& checkout, const PageParts& parts);
+
+/// The lines of each file, by its name.
+Json sources_of(const std::vector<std::string>& files);
+
+/// As much of a program's output as a page should hold.
+std::string shortened_output(std::string output);
+
 struct TracedRun {
   std::string title;
   std::string trace;  ///< As docs/trace.md describes. Empty if no kernel ran.

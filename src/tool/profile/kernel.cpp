@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "system/error.h"
+#include "system/files.h"
 #include "system/text.h"
 
 namespace cudalabs::tool::profiling {
@@ -13,7 +14,9 @@ constexpr int kKnownLogVersion = 1;
 
 int whole(const Json& number) { return static_cast<int>(number.number()); }
 
-Place place_in(const Json& object) { return {object["file"].string(), whole(object["line"])}; }
+Place place_in(const Json& object) {
+  return {fs::path(object["file"].string()).lexically_normal(), whole(object["line"])};
+}
 
 std::array<int, 3> shape_in(const Json& shape) {
   return {whole(shape.items().at(0)), whole(shape.items().at(1)), whole(shape.items().at(2))};

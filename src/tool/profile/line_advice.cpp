@@ -8,8 +8,8 @@
 namespace cudalabs::tool::profiling {
 namespace {
 
-// A stride of two doubles an access's traffic, and the same line may also hold one that is ideal.
-constexpr double kExcessive = 1.45;
+// A stride of two doubles an access's traffic, and the same line may also hold two that are ideal.
+constexpr double kExcessive = 1.3;
 constexpr std::size_t kMostLinesOfOneKind = 3;
 
 /// One line of a kernel, as each rule sees it.
@@ -42,7 +42,9 @@ Verdict check_coalescing(const Subject& subject) {
                                                subject.kernel.device.dram_bytes_per_second);
   const bool matters =
       weight >= 0.1 && line.excessive_sectors >= 0.05 * (total.load_sectors + total.store_sectors);
-  if (!matters || total.excessive_sectors < 0.15 * total.load_sectors) return {};
+  if (sectors < kExcessive * ideal || !matters ||
+      total.excessive_sectors < 0.15 * total.load_sectors)
+    return {};
   return Waste{
       fmt::format("A warp's {} touches {} sectors of 32 bytes, where {} would hold its data. Make "
                   "neighbouring threads use neighbouring elements: let threadIdx.x run along a "
@@ -129,7 +131,9 @@ Verdict check_divergence(const Subject& subject) {
   const bool is_errand =
       is_short && (lanes <= 4 || line.divergent_branches <= 6 * subject.kernel.blocks());
   const bool is_brief = line.diverged_idle_lanes < 6 * kLanes * subject.kernel.warps();
-  if (weight < 0.15 || lanes > 24 || is_errand || is_brief) return {};
+  // A bounds check parts one warp, which in a tiny launch is a large share.
+  const bool is_edge = line.divergent_branches == 1 && subject.kernel.warps() > 1;
+  if (weight < 0.15 || lanes > 24 || is_errand || is_brief || is_edge) return {};
   return Waste{
       fmt::format("A warp's lanes part at this branch, and the code behind it runs with {} of 32 "
                   "lanes on average. That wastes {} of the kernel's instructions. Give the threads "

@@ -1,36 +1,25 @@
 #include "profile/profile_page.h"
 
-#include <fmt/format.h>
+#include <set>
 
-#include "course/encoding_name.h"
-#include "grading/compile/source_text.h"
+#include "picture/page.h"
 #include "profile/profile_json.h"
 #include "profile/summary.h"
-#include "system/error.h"
-#include "system/text.h"
 
 namespace cudalabs::tool::profiling {
 namespace {
 
-constexpr std::size_t kOutputLinesShown = 200;
-
-void add_source(const std::string& file, Json& sources) {
-  if (sources[file].kind() != Json::Kind::Null || !fs::is_regular_file(file)) return;
-  const std::vector<std::string> lines = split(read_source(file, detect_encoding), '\n');
-  sources.set(file, Json::array({lines.begin(), lines.end()}));
-}
-
-Json sources_of(const Profile& profile) {
-  Json sources = Json::object();
+std::vector<std::string> files_named_in(const Profile& profile) {
+  std::set<std::string> files;
   for (const KernelProfile& one : profile.kernels) {
     for (const Line& line : one.kernel.lines) {
-      add_source(line.place.file, sources);
+      files.insert(line.place.file);
     }
     for (const Advice& advice : one.advice) {
-      add_source(advice.place.file, sources);
+      files.insert(advice.place.file);
     }
   }
-  return sources;
+  return {files.begin(), files.end()};
 }
 
 /// The terminal's sentences, so that the two never differ.
@@ -55,17 +44,13 @@ std::string page_of(const Checkout& checkout, const Profile& profile) {
                                   {"machine", describe_machine(profile)},
                                   {"profile", json_of(profile)},
                                   {"words", words},
-                                  {"sources", sources_of(profile)},
-                                  {"output", last_lines(profile.output, kOutputLinesShown)}});
-  const auto part = [&](const char* name) {
-    return read_file(checkout.root / "src/tool" / name).value();
-  };
-  return fmt::format(
-      fmt::runtime(part("profile/page/page.html")),
-      fmt::arg("style", part("profile/page/profile.css")),
-      fmt::arg("data", replace_all(data.write(), "<", "\\u003c")),
-      fmt::arg("scripts", part("picture/html.js") + part("profile/page/roofline.js") +
-                              part("profile/page/listing.js") + part("profile/page/profile.js")));
+                                  {"sources", sources_of(files_named_in(profile))},
+                                  {"output", shortened_output(profile.output)}});
+  return assemble_page(
+      checkout, {.styles = {"../profile/page/profile.css"},
+                 .scripts = {"html.js", "../profile/page/roofline.js", "../profile/page/listing.js",
+                             "../profile/page/profile.js"},
+                 .data = data.write()});
 }
 
 }  // namespace cudalabs::tool::profiling
