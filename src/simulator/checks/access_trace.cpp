@@ -58,17 +58,17 @@ void AccessTrace::accessed(const Access& access) {
   if (requests_.size() == kMostRequests) {
     note_omission();
   } else {
-    add_request(access);
+    add_request(access, /*with_values=*/true);
   }
 }
 
-Json& AccessTrace::add_request(const Access& access) {
+Json& AccessTrace::add_request(const Access& access, bool with_values) {
   finish_request();
   unfinished_ = {&access.buffer, {}, access.op.memory.bytes};
   std::vector<Json> offsets(kWarpSize);  // null for a lane that takes no part
   for (const int lane : EachLane(access.lanes())) {
     offsets[lane] = access.offset_of(lane);
-    unfinished_->offsets.push_back(access.offset_of(lane));
+    if (with_values) unfinished_->offsets.push_back(access.offset_of(lane));
   }
   Json& request = requests_.emplace_back(describe(access.op, access.step, access.buffer));
   return request.set("offsets", Json::array(std::move(offsets)).packed());
@@ -77,7 +77,7 @@ Json& AccessTrace::add_request(const Access& access) {
 void AccessTrace::finish_request() {
   if (!unfinished_) return;
   const auto& [buffer, offsets, bytes] = *unfinished_;
-  if (!buffer->freed) {  // a kernel may call free()
+  if (!offsets.empty() && !buffer->freed) {  // a kernel may call free()
     std::vector<std::byte> values;
     for (const std::uint64_t offset : offsets) {
       values.insert(values.end(), buffer->data + offset, buffer->data + offset + bytes);

@@ -34,7 +34,7 @@ class AccessTrace : public Observer {
   void save(const std::string& path);
 
   // The rest is for the debugger, which has limits of its own, and adds members to what it gets.
-  Json& add_request(const Access& access);
+  Json& add_request(const Access& access, bool with_values);
   [[nodiscard]] std::size_t request_count() const { return requests_.size(); }
   // Reads the values of the latest request. Call it before any other access moves data.
   void finish_request();

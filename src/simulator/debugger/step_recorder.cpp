@@ -14,7 +14,8 @@ constexpr std::size_t kMostRecordedStrays = 1024;
 constexpr int kMostForcedSteps = 64;
 
 std::size_t request_bytes(const Access& access) {
-  return 250 + lane_count(access.lanes()) * (2 + access.op.memory.bytes * 4 / 3);
+  const int value_bytes = access.op.memory.kind == AccessKind::Load ? 0 : access.op.memory.bytes;
+  return 250 + lane_count(access.lanes()) * (2 + value_bytes * 4 / 3);
 }
 
 bool is_still_in_call(const Stop& stop) {
@@ -80,12 +81,7 @@ void StepRecorder::block_started(const Block& block) {
   record.stores_seen = stores_;
   record.memory.refresh({0, trace_.request_count()});
 
-  std::optional<std::uint32_t> favourite = plan_.warp;
-  for (const LaunchThread& one : plan_.focus) {
-    if (!favourite && one.launch == launch_ && one.thread.block == block.index)
-      favourite = one.thread.thread / kWarpSize;
-  }
-  if (is_chosen && favourite.value_or(0) < warps) record.allowance.favour(favourite.value_or(0));
+  if (is_chosen) record.allowance.favour(plan_.warps_of_interest(launch_, block.index));
   for (const Warp& warp : block.warps) {
     warp.stepper = &stepper_;
   }
@@ -186,7 +182,7 @@ void StepRecorder::accessed(const Access& access) {
   if (running_ != nullptr && is_focus(access)) force_step(warp);
   // A line can make any number of accesses, in a library's loop.
   if (running_ == nullptr || !running_->warps[warp.index].step ||
-      running_->allowance.total_spent() > running_->allowance.bytes() / 2 * 3 + kLeastAllowance) {
+      running_->allowance.is_overdrawn()) {
     trace_.note_omission();
     stores_ += stores ? 1 : 0;
     return;
@@ -196,7 +192,8 @@ void StepRecorder::accessed(const Access& access) {
   const std::size_t before = block.memory.bytes();
   catch_up();
   block.memory.add_around(access, array_number(access.buffer, access.op.type));
-  trace_.add_request(access)
+  // What a load finds is in the copies of memory.
+  trace_.add_request(access, /*with_values=*/stores)
       .set("step", *block.warps[warp.index].step)
       .set("time", block.steps.size());
   block.allowance.spend(warp.index, request_bytes(access) + block.memory.bytes() - before);

@@ -189,14 +189,10 @@ std::string describe_first_mark(const Recording& recording) {
   const auto words = [&](const Json& index, const Json& shape) {
     return position_words(position_of(count_in(index), shape), shape);
   };
-  std::string why = fmt::format("which has the finding [{}]", mark["kind"].string());
-  if (mark["distance"].kind() == Json::Kind::Number) {
-    why = mark["distance"].number() == 0
-              ? "which wrote the first wrong element"
-              : "which wrote the nearest element to the first wrong one (no thread wrote that)";
-  }
-  return fmt::format("thread {} of block {}, {} on line {}.",
-                     words(mark["thread"], (*launch)["block"]),
+  const bool is_element = mark["distance"].kind() == Json::Kind::Number;
+  std::string why = fmt::format("has the finding [{}]", mark["kind"].string());
+  if (is_element) why = mark["distance"].number() == 0 ? "wrote the first wrong element" : "wrote nearest to the first unwritten element";
+  return fmt::format("thread {} of block {}, which {} on line {}.", words(mark["thread"], (*launch)["block"]),
                      words(mark["block"], (*launch)["grid"]), why, count_in(mark["line"]));
 }
 

@@ -140,9 +140,11 @@ function drawGrids(launch, view, columns) {
   const withStrays = new Set([...range(height), ...strayRows.slice(0, MOST_STRAY_ROWS_DRAWN)]);
   const parts = [
     grid([...withStrays].sort((a, b) => a - b), "rows", (index) => drawElement(launch, view, index)),
-    folded(view.verb === "written" ? "The last value written" : "The first value read", true,
-        grid(range(height), "rows numbers", (index) => drawValue(view, index))),
   ];
+  if ([...view.byIndex.values()].some(([{values}]) => values.length > 0)) {
+    parts.push(folded(view.verb === "written" ? "The last value written" : "The first value read", true,
+        grid(range(height), "rows numbers", (index) => drawValue(view, index))));
+  }
   if (columns) parts.unshift(paragraph(`${counted(rowCount, "row")} of ${columns}.`, "note"));
   if (height < rowCount || width < rowLength) {
     parts.push(paragraph(`Only the first ${counted(height, "row")} of ${width} are drawn.`, "note"));
