@@ -10,6 +10,7 @@ namespace cudalabs::sim {
 namespace {
 
 constexpr std::size_t kMostScalarsPrinted = 256;
+constexpr std::size_t kMostScalarsUnasked = 32;
 
 bool is_named_by(const std::string& path, const std::string& typed) {
   return path == typed || path.ends_with("/" + typed);
@@ -84,12 +85,19 @@ void LinePrinter::find_line(RoutineMaps& maps) {
 
 void LinePrinter::understand_expressions(const RoutineMap& map, const RoutineMap::Spot& spot) {
   printout_.has_found_line = true;
+  std::vector<Column>& columns = columns_[&spot];
+  if (plan_.expressions.empty()) {
+    for (const Path& variable : own_variables_at(map, spot)) {
+      const std::size_t count = variable.scalars(kMostScalarsUnasked + 1).size();
+      if (count > 0 && count <= kMostScalarsUnasked) columns.push_back({variable.name, variable});
+    }
+  }
   for (const std::string& expression : plan_.expressions) {
-    std::optional<Path>& path = paths_[&spot].emplace_back();
+    columns.push_back({expression, std::nullopt});
     try {
       const Path parsed = parse_expression(expression, map, spot);
       require_printable(parsed);
-      path = parsed;
+      columns.back().path = parsed;
       printout_.understood.insert(expression);
     } catch (const BadExpression& problem) {
       printout_.problems.try_emplace(expression, problem.what());
@@ -107,8 +115,9 @@ void LinePrinter::block_started(const Block& block) {
 
 void LinePrinter::print(const Stop& stop) {
   if (stop.spot().line != plan_.line) return;
-  const auto paths = paths_.find(&stop.spot());
-  if (paths == paths_.end()) return;
+  const auto found = columns_.find(&stop.spot());
+  if (found == columns_.end()) return;
+  const std::vector<Column>& columns = found->second;
   const Warp& warp = *stop.step.warp;
   if (printout_.stops.size() == plan_.most_stops) {
     printout_.is_full = true;
@@ -117,14 +126,15 @@ void LinePrinter::print(const Stop& stop) {
   }
 
   std::vector<Row<Json>> rows;
-  for (const std::optional<Path>& path : paths->second) {
-    rows.push_back(path ? values_of(*path, stop) : Row<Json>());
+  rows.reserve(columns.size());
+  for (const Column& column : columns) {
+    rows.push_back(column.path ? values_of(*column.path, stop) : Row<Json>());
   }
   Json lanes = Json::array();
   for (const int lane : EachLane(stop.step.lanes)) {
     Json values = Json::object();
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      values.set(plan_.expressions[i], std::move(rows[i][lane]));
+      values.set(columns[i].heading, std::move(rows[i][lane]));
     }
     const Dim3 thread = position_in(grid_.shape().block, warp.thread(lane));
     Json one = Json::object({{"lane", lane}, {"thread", json_of(thread)}});

@@ -31,9 +31,14 @@ class LinePrinter : public Observer {
   void block_started(const Block& block) override;
 
   // Whether the launch has code on the line.
-  [[nodiscard]] bool is_needed() const { return !paths_.empty(); }
+  [[nodiscard]] bool is_needed() const { return !columns_.empty(); }
 
  private:
+  struct Column {
+    std::string heading;
+    std::optional<Path> path;  // none if this copy of the line lacks the variable
+  };
+
   void find_line(RoutineMaps& maps);
   void understand_expressions(const RoutineMap& map, const RoutineMap::Spot& spot);
   void print(const Stop& stop);
@@ -48,7 +53,7 @@ class LinePrinter : public Observer {
   ValueReader reader_;
   ValueWords words_;
   // The expressions at each op of the line. A template or an inlined function has several copies.
-  std::map<const RoutineMap::Spot*, std::vector<std::optional<Path>>> paths_;
+  std::map<const RoutineMap::Spot*, std::vector<Column>> columns_;
 };
 
 }  // namespace cudalabs::sim

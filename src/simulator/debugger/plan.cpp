@@ -68,11 +68,13 @@ Plan Plan::from_environment() {
   return plan;
 }
 
-std::set<std::uint32_t> Plan::warps_of_interest(std::uint64_t launch_number, std::uint64_t block) const {
+std::set<std::uint32_t> Plan::warps_of_interest(std::uint64_t launch_number,
+                                                std::uint64_t block) const {
   if (warp) return {*warp};
   std::set<std::uint32_t> warps;
   for (const LaunchThread& one : focus) {
-    if (one.launch == launch_number && one.thread.block == block) warps.insert(one.thread.thread / kWarpSize);
+    if (one.launch == launch_number && one.thread.block == block)
+      warps.insert(one.thread.thread / kWarpSize);
   }
   if (warps.empty()) warps.insert(0);
   return warps;

@@ -29,7 +29,8 @@ struct Plan {
     bool takes_rest = false;  // the launch is small, so the others follow while there is room
   };
   [[nodiscard]] Blocks blocks_of(std::uint64_t launch_number, Dim3 grid) const;
-  [[nodiscard]] std::set<std::uint32_t> warps_of_interest(std::uint64_t launch_number, std::uint64_t block) const;
+  [[nodiscard]] std::set<std::uint32_t> warps_of_interest(std::uint64_t launch_number,
+                                                          std::uint64_t block) const;
 
   std::string folder;
   std::optional<std::string> input;  // of a grader's check

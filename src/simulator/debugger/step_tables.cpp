@@ -11,14 +11,6 @@ const Scope& function_at(const RoutineMap& map, int scope) {
   return map.scopes[map.scopes[scope].function];
 }
 
-// Shared and global variables are drawn with the memory. The others are the compiler's own, such as
-// the iterators of a loop over a range.
-bool has_rows(const Path& path) {
-  const SourceVariable& variable = *path.variable;
-  if (variable.home == SourceVariable::Home::Symbol && !variable.is_parameter) return false;
-  return path.name != "this" && !path.name.starts_with("__");
-}
-
 void add_call(Json& stack, const Scope& caller, const SourceLine& where) {
   if (where.line == 0) return;  // it is inside a library
   stack.add(Json::object({{"function", caller.name}, {"file", where.file}, {"line", where.line}}));
@@ -66,8 +58,7 @@ const StepTables::Place& StepTables::place_of(const Stop& stop) {
   if (!is_new) return place;
 
   Json numbers = Json::array();
-  for (const Path& variable : variables_at(*stop.map, spot)) {
-    if (!has_rows(variable)) continue;
+  for (const Path& variable : own_variables_at(*stop.map, spot)) {
     const std::vector<Path> scalars = variable.scalars(kMostRowsOfVariable + 1);
     for (std::size_t i = 0; i < std::min(scalars.size(), kMostRowsOfVariable); ++i) {
       const bool is_last_shown = i + 1 == kMostRowsOfVariable && i + 1 < scalars.size();

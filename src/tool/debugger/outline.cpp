@@ -43,6 +43,10 @@ bool has_block(const Json& launch, const Json& block) {
   return true;
 }
 
+std::string numbers_below(std::size_t count, std::string_view noun) {
+  return count == 1 ? fmt::format("{} 0", noun) : fmt::format("{}s 0-{}", noun, count - 1);
+}
+
 std::string list_launches(const std::vector<Json>& launches) {
   std::string list;
   for (std::size_t i = 0; i < std::min(launches.size(), kMostLaunchesNamed); ++i) {
@@ -50,10 +54,10 @@ std::string list_launches(const std::vector<Json>& launches) {
     const std::size_t blocks = volume_of(launch["grid"]);
     const bool is_a_row = count_in(launch["grid"].items().at(0)) == blocks;
     list += fmt::format(
-        "\n  launch {}, {}: blocks 0-{}{}, warps 0-{}", count_in(launch["number"]),
-        launch["kernel"].string(), blocks - 1,
+        "\n  launch {}, {}: {}{}, {}", count_in(launch["number"]), launch["kernel"].string(),
+        numbers_below(blocks, "block"),
         is_a_row ? "" : " in a grid of " + position_words(launch["grid"], launch["grid"]),
-        warps_of(launch) - 1);
+        numbers_below(warps_of(launch), "warp"));
   }
   return launches.size() > kMostLaunchesNamed ? list + "\n  ..." : list;
 }
@@ -191,8 +195,11 @@ std::string describe_first_mark(const Recording& recording) {
   };
   const bool is_element = mark["distance"].kind() == Json::Kind::Number;
   std::string why = fmt::format("has the finding [{}]", mark["kind"].string());
-  if (is_element) why = mark["distance"].number() == 0 ? "wrote the first wrong element" : "wrote nearest to the first unwritten element";
-  return fmt::format("thread {} of block {}, which {} on line {}.", words(mark["thread"], (*launch)["block"]),
+  if (is_element)
+    why = mark["distance"].number() == 0 ? "wrote the first wrong element"
+                                         : "wrote nearest to the first unwritten element";
+  return fmt::format("thread {} of block {}, which {} on line {}.",
+                     words(mark["thread"], (*launch)["block"]),
                      words(mark["block"], (*launch)["grid"]), why, count_in(mark["line"]));
 }
 

@@ -35,6 +35,16 @@ class LanesPanel {
         element("tbody", {}, indices, variables)));
     const changed = this.root.querySelector(".changed");
     if (changed) reveal(changed.parentNode.firstChild, this.root);
+    this.revealLane(heading.querySelector(".chosen"));
+  }
+
+  // Sideways only: the headings stay in view by themselves.
+  revealLane(heading) {
+    if (heading.dataset.lane === this.revealedLane) return;
+    this.revealedLane = heading.dataset.lane;
+    const {scrollTop} = this.root;
+    reveal(heading, this.root);
+    this.root.scrollTop = scrollTop;
   }
 
   laneCell(tag, lane, ...content) {
@@ -45,9 +55,20 @@ class LanesPanel {
     return made;
   }
 
+  cellOfAllLanes(text, earlier) {
+    const made = element("td", {colSpan: WARP_SIZE, className: "all"}, text,
+        element("span", {className: "note"}, " in every lane"));
+    made.classList.toggle("changed", earlier !== null && range(WARP_SIZE).some((lane) =>
+      lane < this.laneCount && earlier[lane] !== text));
+    return made;
+  }
+
   // With no `earlier` texts, nothing is marked as changed.
   row({name, type}, texts, earlier) {
-    const cells = texts.map((text, lane) => {
+    // A long value is written once if all lanes agree, or it would widen all 32 columns.
+    const [first] = texts;
+    const isOneCell = !fitsLane(first) && texts.slice(0, this.laneCount).every((text) => text === first);
+    const cells = isOneCell ? [this.cellOfAllLanes(first, earlier)] : texts.map((text, lane) => {
       const made = this.laneCell("td", lane, lane < this.laneCount ? drawLaneValue(text) : "");
       const hasChanged = earlier !== null && text !== "" && text !== earlier[lane];
       made.classList.toggle("changed", hasChanged);
@@ -63,6 +84,10 @@ class LanesPanel {
     made.dataset.name = name;
     return made;
   }
+}
+
+function fitsLane(text) {
+  return text.length <= 4 || text === "false";
 }
 
 // A pointer takes two lines: its array, and its index.

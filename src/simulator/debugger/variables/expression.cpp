@@ -1,13 +1,21 @@
 #include "debugger/variables/expression.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 
+#include "debugger/variables/arithmetic.h"
 #include "report/text.h"
 
 namespace cudalabs::sim {
 namespace {
+
+constexpr std::size_t kLongestExpression = 200;  // which also limits the depth of recursion
+
+// Those of one row bind equally, and tighter than those above.
+constexpr std::array<std::array<std::string_view, 3>, 6> kOperators = {
+    {{"|"}, {"^"}, {"&"}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"}}};
 
 const std::vector<SourceVariable>& built_in_variables() {
   // Never destroyed: kernels may run after static destructors.
@@ -34,6 +42,15 @@ std::string list_of_names(const std::vector<Named>& items) {
   return list.empty() ? "none" : list;
 }
 
+constexpr const char* kAboutConstants =
+    " nvcc keeps no record of macros, template arguments and some constants: type the number.";
+
+// Such as TILE, N or kTile.
+bool looks_constant(const std::string& name) {
+  const std::size_t first = name.size() > 1 && name.front() == 'k' ? 1 : 0;
+  return std::isupper(static_cast<unsigned char>(name[first])) != 0;
+}
+
 class ExpressionParser {
  public:
   ExpressionParser(const std::string& expression, const RoutineMap& map,
@@ -41,29 +58,60 @@ class ExpressionParser {
       : whole_(expression), rest_(expression), map_(map), spot_(spot) {}
 
   Path parse() {
-    Path path = parse_path(0);
+    if (whole_.size() > kLongestExpression) refuse_syntax();
+    Path path = parse_operations();
     if (!at_end()) refuse_syntax();
     return path;
   }
 
  private:
-  Path parse_path(int depth) {
-    constexpr int kDeepest = 16;
-    if (depth == kDeepest) refuse_syntax();
-    if (accept("*")) {
-      const Path pointer = with_elements(parse_path(depth + 1));
-      Path target = pointer.element(0);
-      target.name = "*" + pointer.name;
-      return target;
+  // `level` is the first row of kOperators to take.
+  Path parse_operations(std::size_t level = 0) {
+    if (level == kOperators.size()) return parse_prefixed();
+    Path left = parse_operations(level + 1);
+    while (true) {
+      const auto* const symbol = std::ranges::find_if(
+          kOperators[level], [&](std::string_view one) { return !one.empty() && accept(one); });
+      if (symbol == kOperators[level].end()) return left;
+      left = path_to_result(as_integer(left), *symbol, as_integer(parse_operations(level + 1)));
     }
-    Path path = find_variable(take_name());
+  }
+
+  Path parse_prefixed() {
+    if (accept("--") || accept("++")) refuse_syntax();  // looking must change nothing
+    if (accept("-")) return path_to_result(path_to_literal(0), "-", as_integer(parse_prefixed()));
+    if (!accept("*")) return parse_parts_of(parse_primary());
+    const Path pointer = with_elements(parse_prefixed());
+    Path target = pointer.element(0);
+    target.name = "*" + pointer.name;
+    return target;
+  }
+
+  Path parse_primary() {
+    if (accept("(")) {
+      Path inner = parse_operations();
+      if (!accept(")")) refuse_syntax();
+      return inner;
+    }
+    const std::string word = take_name();
+    if (std::isdigit(static_cast<unsigned char>(word.front())) == 0) return find_variable(word);
+    const bool is_hex = word.starts_with("0x");
+    const char* const end = word.data() + word.size();
+    std::int64_t number = 0;
+    const auto parsed =
+        std::from_chars(word.data() + (is_hex ? 2 : 0), end, number, is_hex ? 16 : 10);
+    if (parsed.ec != std::errc() || parsed.ptr != end || rest_.starts_with('.')) refuse_syntax();
+    return path_to_literal(number);
+  }
+
+  Path parse_parts_of(Path path) {
     while (true) {
       if (accept(".")) {
         path = find_member(path, take_name());
       } else if (accept("->")) {
         path = find_member(with_elements(path).element(0), take_name());
       } else if (accept("[")) {
-        path = parse_index(with_elements(path), depth);
+        path = parse_index(with_elements(path));
         if (!accept("]")) refuse_syntax();
       } else {
         return path;
@@ -71,19 +119,19 @@ class ExpressionParser {
     }
   }
 
-  Path parse_index(const Path& array, int depth) {
-    std::int64_t number = 0;
-    if (at_end()) refuse_syntax();
-    const auto parsed = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
-    if (parsed.ec != std::errc()) {
-      const Path index = parse_path(depth + 1);
-      if (index.type->is_integer()) return array.element(index);
-      throw BadExpression(text("the index `", index.name, "` is not an integer."));
-    }
-    rest_.remove_prefix(parsed.ptr - rest_.data());
+  Path parse_index(const Path& array) {
+    const Path index = as_integer(parse_operations());
+    const bool is_literal = index.calculation && index.calculation->operands.empty();
     const std::uint64_t count = array.type->count;
-    if (count == 0 || static_cast<std::uint64_t>(number) < count) return array.element(number);
-    throw BadExpression(text("`", array.name, "` has only the elements 0 to ", count - 1, "."));
+    if (is_literal && count != 0 && index.calculation->literal >= count)
+      throw BadExpression(text("`", array.name, "` has only the elements 0 to ", count - 1, "."));
+    return array.element(index);
+  }
+
+  static Path as_integer(const Path& path) {
+    if (path.type->is_integer()) return path;
+    throw BadExpression(text("`", path.name, "` is of type ", path.type->name,
+                             ", but indices and arithmetic need integers."));
   }
 
   static Path with_elements(const Path& path) {
@@ -116,7 +164,8 @@ class ExpressionParser {
       if (scope.function == at) break;
     }
     throw BadExpression(text("there is no variable `", name, "` at line ", spot_.line,
-                             ". The variables there: ", list_of_names(visible), "."));
+                             ". The variables there: ", list_of_names(visible), ".",
+                             looks_constant(name) ? kAboutConstants : ""));
   }
 
   bool at_end() {
@@ -143,7 +192,7 @@ class ExpressionParser {
   [[noreturn]] void refuse_syntax() const {
     throw BadExpression(
         text("cannot print `", whole_,
-             "`. Name a variable or a part of one: a, a.b, p->b, *p, a[1] or a[i]."));
+             "`. These forms work: a, a.b, p->b, *p, a[1], a[row * n + k], i % 32."));
   }
 
   const std::string& whole_;

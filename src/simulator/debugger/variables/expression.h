@@ -13,7 +13,7 @@ struct BadExpression : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Takes names, `.`, `->`, `[]` and `*`. An index is a number or another such expression.
+// Takes names, `.`, `->`, `[]`, `*`, and arithmetic on integers.
 Path parse_expression(const std::string& expression, const RoutineMap& map,
                       const RoutineMap::Spot& spot);
 

@@ -108,4 +108,16 @@ std::vector<Path> variables_at(const RoutineMap& map, const RoutineMap::Spot& sp
   return visible;
 }
 
+std::vector<Path> own_variables_at(const RoutineMap& map, const RoutineMap::Spot& spot) {
+  std::vector<Path> own = variables_at(map, spot);
+  std::erase_if(own, [](const Path& path) {
+    const SourceVariable& variable = *path.variable;
+    const bool is_in_memory = variable.home == SourceVariable::Home::Symbol;
+    // The compiler makes some, such as the iterators of a loop over a range.
+    const bool is_implicit = path.name == "this" || path.name.starts_with("__");
+    return (is_in_memory && !variable.is_parameter) || is_implicit;
+  });
+  return own;
+}
+
 }  // namespace cudalabs::sim

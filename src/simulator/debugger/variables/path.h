@@ -9,6 +9,8 @@
 
 namespace cudalabs::sim {
 
+struct Calculation;
+
 struct Path {
   struct Hop {
     enum class Kind : std::uint8_t { Offset, Follow, Index };
@@ -37,6 +39,7 @@ struct Path {
   std::vector<Hop> hops;
   int bits = 0;  // of a bit field
   int first_bit = 0;
+  std::shared_ptr<const Calculation> calculation = nullptr;  // in place of a variable
 };
 
 Path path_to(const SourceVariable& variable, const Scope* scope = nullptr);
@@ -44,5 +47,8 @@ Path path_to(const SourceVariable& variable, const Scope* scope = nullptr);
 // The function's variables that can be named at the spot, outermost first. In a member function or
 // a lambda, the members and captures are among them.
 std::vector<Path> variables_at(const RoutineMap& map, const RoutineMap::Spot& spot);
+
+// Those of them that a thread has to itself, and that the programmer declared.
+std::vector<Path> own_variables_at(const RoutineMap& map, const RoutineMap::Spot& spot);
 
 }  // namespace cudalabs::sim

@@ -1,6 +1,7 @@
 #include "debugger/variables/value_reader.h"
 
 #include "checks/unwritten_memory.h"
+#include "debugger/variables/arithmetic.h"
 #include "machine/address_resolution.h"
 
 namespace cudalabs::sim {
@@ -70,6 +71,7 @@ Values ValueReader::read(const Path& path, const Stop& stop) {
 }
 
 std::optional<std::uint64_t> ValueReader::read_lane(const Path& path, const Stop& stop, int lane) {
+  if (path.calculation) return calculate_lane(path, stop, lane);
   std::optional<Cursor> cursor = start(*path.variable, stop, lane);
   if (!cursor) return std::nullopt;
   for (const Path::Hop& hop : path.hops) {
@@ -90,6 +92,16 @@ std::optional<std::uint64_t> ValueReader::read_lane(const Path& path, const Stop
   const std::optional<std::uint64_t> bits = load(*cursor, size, stop, lane);
   if (!bits) return std::nullopt;
   return extended(*bits, path);
+}
+
+std::optional<std::uint64_t> ValueReader::calculate_lane(const Path& path, const Stop& stop,
+                                                         int lane) {
+  const std::vector<Path>& operands = path.calculation->operands;
+  if (operands.empty()) return path.calculation->literal;
+  const std::optional<std::uint64_t> left = read_lane(operands.front(), stop, lane);
+  const std::optional<std::uint64_t> right = read_lane(operands.back(), stop, lane);
+  if (!left || !right) return std::nullopt;
+  return calculate(path, *left, *right);
 }
 
 std::optional<ValueReader::Cursor> ValueReader::start(const SourceVariable& variable,

@@ -34,6 +34,7 @@ class ValueReader {
   };
 
   std::optional<std::uint64_t> read_lane(const Path& path, const Stop& stop, int lane);
+  std::optional<std::uint64_t> calculate_lane(const Path& path, const Stop& stop, int lane);
   std::optional<Cursor> start(const SourceVariable& variable, const Stop& stop, int lane);
   std::optional<std::uint64_t> load(const Cursor& cursor, std::uint64_t size, const Stop& stop,
                                     int lane);
