@@ -99,6 +99,30 @@ TEST_F(Debug, NeverShowsAValueFromAnEarlierLap) {
   }
 }
 
+TEST_F(Debug, CalculatesAsAKernelWould) {
+  const nlohmann::json expected = R"({
+    "in[blockIdx.x * 64 + t + 1]": 4.5, "tile[63 - t]": 60.5, "mine[-2]": 1.5, "tile[t + 61]": null,
+    "2 + t * 4 - 1": 13, "(2 + t) % 0x4": 1, "-7 / t": -2, "1 << t + 1 | 5 & 3 ^ 3": 18, "-t >> 1": -2,
+    "t << 30": -1073741824, "threadIdx.x - 4": 4294967295, "t * 4294967296": 12884901888,
+    "t / k": null, "t << 32": null})"_json;
+  std::vector<std::string> names;
+  for (const auto& [name, result] : expected.items()) {
+    names.push_back(name);
+  }
+  const nlohmann::json laps = stops(kSteps, 22, join(names, ","), {"--block", "1"});
+  EXPECT_EQ(laps.at(0).at("lanes").at(3).at("values"), expected);
+
+  const std::string errors = refusal({"--at", "22", "--print", "total+1,t++,tile[(t],1.5,TILE"});
+  EXPECT_THAT(errors, AllOf(HasSubstr("`total` is of type float"), HasSubstr("print `t++`"),
+                            HasSubstr("print `tile[(t]`"), HasSubstr("print `1.5`"),
+                            HasSubstr("no record of macros, template arguments")));
+}
+
+TEST_F(Debug, PrintsEveryVariableIfNoneIsNamed) {
+  EXPECT_EQ(stops(kSteps, 17, "").at(0).at("lanes").at(3).at("values"),
+            R"({"in": "in + 0", "out": "out + 0", "t": 3, "mine": "in + 3", "total": null})"_json);
+}
+
 TEST_F(Debug, PrintsATableOfTheActiveLanes) {
   const Transcript debug =
       lab({"debug", kSteps, "--at", "steps.cu:22", "--print", "k,total", "--block", "0"});

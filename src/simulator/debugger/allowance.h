@@ -12,7 +12,7 @@ namespace cudalabs::sim {
 struct Allowances {
   static constexpr std::size_t kMegabyte = 1'000'000;
 
-  std::size_t for_chosen_blocks = 6 * kMegabyte;
+  std::size_t for_chosen_blocks = 4 * kMegabyte;
   std::size_t for_other_blocks = 3 * kMegabyte / 2;
 };
 

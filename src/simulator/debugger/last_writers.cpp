@@ -1,6 +1,7 @@
 #include "debugger/last_writers.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "machine/block.h"
 
@@ -12,21 +13,35 @@ constexpr std::size_t kMostPages = 16'384;
 constexpr std::size_t kMostStores = std::size_t{1} << 23;
 constexpr std::size_t kMostDownloadedBytes = std::size_t{64} << 20;
 
+// Every store of a run comes here. Most are of four bytes, which then take one vector instruction.
+[[gnu::always_inline]] inline void fill_codes(std::uint32_t* codes, std::size_t count,
+                                              std::uint32_t code) {
+  using Four = std::uint32_t __attribute__((vector_size(16)));
+  const Four four = {code, code, code, code};
+  if (count == 4) {
+    std::memcpy(codes, &four, sizeof four);
+  } else {
+    std::fill_n(codes, count, code);
+  }
+}
+
 }  // namespace
 
 void LastWriters::note_store(std::uint64_t launch, const Access& access) {
   const std::uint32_t number = store_number(launch, access);
+  const Address base = access.buffer.address;
+  const std::size_t bytes = access.op.memory.bytes;
   Page* page = nullptr;
   Address page_number = 0;
   for (const int lane : EachLane(access.lanes())) {
     // An access is aligned, so it lies in one page.
-    const Address address = access.buffer.address + access.offset_of(lane);
+    const Address address = base + access.offset_of(lane);
     if (address / kPageBytes != page_number) page = page_for_writing(address);
     page_number = address / kPageBytes;
     if (page == nullptr) continue;
     const std::size_t first = address % kPageBytes;
-    std::fill_n(&(*page)[first], std::min<std::size_t>(access.op.memory.bytes, kPageBytes - first),
-                number == 0 ? 0 : number * kWarpSize + lane);
+    fill_codes(&(*page)[first], std::min(bytes, kPageBytes - first),
+               number == 0 ? 0 : number * kWarpSize + lane);
   }
 }
 

@@ -198,7 +198,7 @@ std::string describe_first_mark(const Recording& recording) {
   if (is_element)
     why = mark["distance"].number() == 0 ? "wrote the first wrong element"
                                          : "wrote nearest to the first unwritten element";
-  return fmt::format("thread {} of block {}, which {} on line {}.",
+  return fmt::format("thread {} of block {}, which {}, on line {}.",
                      words(mark["thread"], (*launch)["block"]),
                      words(mark["block"], (*launch)["grid"]), why, count_in(mark["line"]));
 }

@@ -31,6 +31,7 @@ async function checkSteps(page) {
   await page.click(inLane("threadIdx.x", 5));
   await expectAt(page, 13, "thread 5 of block 0");
   assert.equal(await page.text(inLane("t", 5)), "–");
+  assert.equal(await page.text('#lanes tr[data-name="out"] .all'), "out + 0 in every lane");
   await page.press("ArrowRight");
   assert.equal(await page.text(`${inLane("t", 5)}.changed`), "5");
   await page.click("#forward");
