@@ -135,9 +135,9 @@ TEST_F(Debug, PrintsATableOfTheActiveLanes) {
 }
 
 TEST_F(Debug, ListsWhatThereIs) {
-  EXPECT_THAT(
-      refusal({"--at", "10", "--print", "t"}),
-      AllOf(HasSubstr("no kernel that ran has code at line 10"), HasSubstr("5, 8, 13-18, 20-22")));
+  EXPECT_THAT(refusal({"--at", "10", "--print", "t"}),
+              AllOf(HasSubstr("no kernel that ran has code at line 10"),
+                    HasSubstr("4-5, 8, 13-18, 20-22")));
   EXPECT_THAT(
       refusal({"--at", "17", "--print", "t,totl"}),
       HasSubstr(

@@ -60,6 +60,26 @@ TEST_F(Show, RecordsWhoTouchedWhatAndStopsAtItsLimits) {
               HasSubstr("No kernel ran"));
 }
 
+TEST_F(Show, BuildsAsRunDoes) {
+  write("headers/size.h", "constexpr int kThreads = 2 * HALF;");
+  write("kept.cu", R"(#include "size.h"
+    __global__ void kept(int* out) {
+      out[threadIdx.x] = 1;  // The optimiser drops this store.
+      out[threadIdx.x] = 2;
+    }
+    int main() {
+      int* out = nullptr;
+      cudaMalloc(&out, kThreads * sizeof(int));
+      kept<<<1, kThreads>>>(out);
+      cudaFree(out);
+    })");
+  const Transcript show =
+      lab({"show", "kept.cu", "-DHALF=3", "-I", "headers", "--debug", "--out", "page.html"});
+  ASSERT_EQ(show.status, 0) << show.err;
+  EXPECT_THAT(show.out, HasSubstr("kept: 1 block of 6 threads."));
+  EXPECT_EQ(page_data().at("trace").at("launches").at(0).at("requests").size(), 2U);
+}
+
 TEST_F(Show, RunsALabOnItsSmallInput) {
   const Transcript show = lab({"show", "04", "--solution", "--out", "page.html"});
   ASSERT_EQ(show.status, 0) << show.err;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "debugger/kernel_name.h"
 #include "debugger/variables/expression.h"
 #include "report/json_report.h"
 #include "report/text.h"
@@ -141,7 +142,7 @@ void LinePrinter::print(const Stop& stop) {
     lanes.add(one.set("values", std::move(values)).packed());
   }
   const SourceLine where = stop.map->source_line(stop.spot().file, plan_.line);
-  Json json = Json::object({{"kernel", grid_.program().name},
+  Json json = Json::object({{"kernel", shown_name(grid_.program())},
                             {"launch", launch_},
                             {"block", json_of(warp.block->position)},
                             {"warp", warp.index},

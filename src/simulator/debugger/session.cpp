@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "debugger/kernel_name.h"
 #include "debugger/line_printer.h"
 #include "debugger/marks.h"
 #include "debugger/step_recorder.h"
@@ -51,6 +52,7 @@ struct RunningLaunch {
 // All that starts afresh when a grader comes to the input that was asked for.
 struct Results {
   std::uint64_t launch_count = 0;
+  std::uint64_t library_launch_count = 0;  // of those that were found to have no steps
   std::vector<Json> listed_launches;
   std::vector<Json> recorded_launches;
   std::map<std::string, std::size_t> recordings_of_kernel;
@@ -107,7 +109,7 @@ class Session : public Debugger {
       has_news |= add_mark(std::move(mark));
     }
     Json entry = Json::object({{"number", number},
-                               {"kernel", launch.grid.program().name},
+                               {"kernel", shown_name(launch.grid.program())},
                                {"grid", json_of(launch.grid.shape().grid)},
                                {"block", json_of(launch.grid.shape().block)},
                                {"has_line", launch.printer && launch.printer->is_needed()}});
@@ -161,6 +163,7 @@ class Session : public Debugger {
     write_trace_file(plan_.folder + "/outline.json",
                      Json::object({{"format_version", 1},
                                    {"launch_count", results_.launch_count},
+                                   {"library_launch_count", results_.library_launch_count},
                                    {"launches", Json::array(results_.listed_launches)},
                                    {"marks", Json::array(results_.marks)},
                                    {"files", files},
@@ -191,7 +194,10 @@ class Session : public Debugger {
 
   void keep_recording(const StepRecorder::Result& result, Json& entry) {
     // A library's kernel that calls nothing of the user's has no line to stop at.
-    if (result.steps == 0 && running_->grid.program().is_library_kernel) return;
+    if (result.steps == 0 && running_->grid.program().is_library_kernel) {
+      ++results_.library_launch_count;
+      return;
+    }
     results_.recorded_launches.push_back(result.launch.packed());
     entry.set("steps", result.steps);
     entry.set("blocks", Json::array({result.blocks.begin(), result.blocks.end()}));

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "debugger/array_layout.h"
+#include "debugger/kernel_name.h"
 
 namespace cudalabs::sim {
 namespace {
@@ -20,6 +21,13 @@ std::size_t request_bytes(const Access& access) {
 
 bool is_still_in_call(const Stop& stop) {
   return (stop.step.frame->lanes & stop.step.lanes) == stop.step.lanes;
+}
+
+bool is_in_or_under(const Frame* frame, const Frame* outer) {
+  while (frame != nullptr && frame != outer) {
+    frame = frame->caller;
+  }
+  return frame != nullptr;
 }
 
 }  // namespace
@@ -123,6 +131,20 @@ void StepRecorder::note_stop(const Stop& stop) {
     record_step(warp, follows_gap);
 }
 
+// In `at(i) = 1`, the store follows the steps in at(), but belongs to the line that called it.
+void StepRecorder::note_resumption(const Access& access) {
+  WarpRecord& warp = running_->warps[access.step.warp->index];
+  const Stop& now = stepper_.position();
+  if (!warp.stop || now.step.warp != access.step.warp) return;
+  const Stop& latest = *warp.stop;
+  const bool is_same_line = now.step.frame == latest.step.frame &&
+                            now.spot().line == latest.spot().line &&
+                            now.spot().file == latest.spot().file;
+  if (is_same_line || !is_in_or_under(access.step.frame, now.step.frame)) return;
+  note_stop(now);
+  if (warp.step) running_->resumptions.emplace_back(*warp.step);
+}
+
 void StepRecorder::record_step(WarpRecord& warp, bool follows_gap) {
   BlockRecord& block = *running_;
   const Stop& stop = *warp.stop;
@@ -179,6 +201,7 @@ void StepRecorder::accessed(const Access& access) {
   if (access.buffer.kind == BufferKind::Internal) return;
   const bool stores = access.op.memory.kind != AccessKind::Load;
   const Warp& warp = *access.step.warp;
+  if (running_ != nullptr) note_resumption(access);
   if (running_ != nullptr && is_focus(access)) force_step(warp);
   // A line can make any number of accesses, in a library's loop.
   if (running_ == nullptr || !running_->warps[warp.index].step ||
@@ -233,9 +256,11 @@ StepRecorder::Result StepRecorder::finish() {
     json.set("steps", Json::array(std::move(block.steps)));
     json.set("barriers", Json::array(std::move(block.barriers)));
     json.set("gaps", Json::array(std::move(block.gaps)));
+    json.set("resumptions", Json::array(std::move(block.resumptions)));
     blocks.add(json.set("memory", block.memory.take()).packed());
   }
   result.launch.set("number", launch_)
+      .set("kernel", shown_name(grid_.program()))
       .set("blocks", std::move(blocks))
       .set("writers", writers_.take());
   tables_.add_to(result.launch);

@@ -53,13 +53,15 @@ class StepRecorder : public Observer {
     MemoryPages memory;
     std::vector<WarpRecord> warps;
     std::vector<Json> steps = {};
-    std::vector<Json> barriers = {};  // the steps in which a warp waits at one
-    std::vector<Json> gaps = {};      // the steps before which some of the warp's are left out
+    std::vector<Json> barriers = {};     // the steps in which a warp waits at one
+    std::vector<Json> gaps = {};         // the steps before which some of the warp's are left out
+    std::vector<Json> resumptions = {};  // the steps that go on with a line after a call
     std::uint64_t stores_seen = 0;
   };
 
   [[nodiscard]] std::size_t allowance_for(bool is_chosen) const;
   void note_stop(const Stop& stop);
+  void note_resumption(const Access& access);
   void record_step(WarpRecord& warp, bool follows_gap);
   void force_step(const Warp& warp);
   void catch_up();

@@ -149,10 +149,15 @@ std::vector<std::string> describe_recording(const Recording& recording) {
   }
   const std::size_t count = count_in(recording.outline["launch_count"]);
   if (count == 0) return {"No kernel ran, so the page holds only what the program printed."};
-  if (count > lines.size()) {
+  const std::size_t of_libraries = count_in(recording.outline["library_launch_count"]);
+  const std::size_t left_out = count - of_libraries - lines.size();
+  if (of_libraries > 0) {
+    lines.push_back(fmt::format("{} ran only a library's code, which has no steps.",
+                                counted(of_libraries, "launch", "launches")));
+  }
+  if (left_out > 0) {
     lines.push_back(fmt::format("{} of the {} launches {} left out. Add --launch N to record one.",
-                                count - lines.size(), count,
-                                count - lines.size() == 1 ? "is" : "are"));
+                                left_out, count, left_out == 1 ? "is" : "are"));
   }
   if (lacks_blocks) lines.emplace_back("Add --block N to record another block.");
   if (lacks_steps) {

@@ -53,7 +53,9 @@ class Cursor {
   }
 
   stepOver(direction) {
-    this.run(direction, ({stack}) => stack.length <= this.step.stack.length, "step in this function");
+    const depth = this.step.stack.length;
+    this.run(direction, ({stack, resumesLine}) => stack.length < depth || (stack.length === depth && !resumesLine),
+        "step in this function");
   }
 
   runToBarrier(direction) {
@@ -62,7 +64,7 @@ class Cursor {
 
   runToLine(direction, line = this.chosenLine) {
     const {file} = this.step.place;
-    const isOnLine = ({place}) => place.file === file && place.line === line;
+    const isOnLine = (step) => startsLine(step, file, line);
     this.chosenLine = line;
     if (this.timeline.warps[this.step.warp].some(isOnLine)) {
       this.run(direction, isOnLine, `visit to line ${line}`);
@@ -163,6 +165,10 @@ class Cursor {
       (address && timeline.lastAccess(thread, address, isTheAccess)) || timeline.lastStepOn(thread, line, time));
     if (hasMoved) this.address = address ?? null;
   }
+}
+
+function startsLine({place, resumesLine}, file, line) {
+  return place.file === file && place.line === line && !resumesLine;
 }
 
 function blocksWithSteps(launch) {

@@ -220,7 +220,7 @@ class Debugger {
     const active = range(WARP_SIZE).filter((lane) => hasLane(step.lanes, lane)).length;
     const thread = threadName(launch, {block: timeline.block.block, thread: this.cursor.thread});
     this.status.replaceChildren(
-        element("b", {}, `Before line ${step.place.line}`),
+        element("b", {}, `${step.resumesLine ? "Back on" : "Before"} line ${step.place.line}`),
         `, step ${step.turn + 1} of ${recorded}: ${counted(active, "lane")} active. Lane ${this.cursor.lane} is ${thread}. `,
         element("span", {className: "note"}, this.omissions().join(" ")));
   }
@@ -238,7 +238,8 @@ class Debugger {
     if (launch.blocks.length < blocks) {
       notes.push(`${launch.blocks.length} of ${blocks} blocks recorded: see another with --block N.`);
     }
-    const launches = this.run.debugger.outline.launch_count;
+    const {outline} = this.run.debugger;
+    const launches = outline.launch_count - outline.library_launch_count;
     if (this.launches.length < launches) {
       notes.push(`${this.launches.length} of ${launches} launches recorded: see another with --launch N.`);
     }

@@ -44,7 +44,6 @@ class SourcePanel {
 
 // Forwards, unless the line lies only behind.
 function runToClickedLine(cursor, line, backwards) {
-  const isAhead = cursor.timeline.search(cursor.step, 1, ({place}) =>
-    place.file === cursor.step.place.file && place.line === line);
+  const isAhead = cursor.timeline.search(cursor.step, 1, (step) => startsLine(step, cursor.step.place.file, line));
   cursor.runToLine(backwards || !isAhead ? -1 : 1, line);
 }

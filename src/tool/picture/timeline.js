@@ -11,6 +11,7 @@ class Timeline {
     for (const step of this.steps) step.turn = this.warps[step.warp].push(step) - 1;
     for (const index of block.barriers) this.steps[index].isBarrier = true;
     for (const index of block.gaps) this.steps[index].followsGap = true;
+    for (const index of block.resumptions) this.steps[index].resumesLine = true;
     this.requests = launch.requests.map((request, number) => ({...request, number}))
         .filter((request) => request.block === block.block);
     this.requestsByStep = groupBy(this.requests, ({step}) => step);

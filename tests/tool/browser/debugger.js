@@ -7,8 +7,8 @@ const {checkInChromium} = require("./chromium");
 const inLane = (name, lane) => `#lanes tr[data-name="${name}"] [data-lane="${lane}"]`;
 const inMemory = (name, index) => `#memory [data-name="${name}"] [data-square="${index}"]`;
 
-async function expectAt(page, line, thread) {
-  assert.match(await page.text("#status"), new RegExp(`^Before line ${line},.* is ${thread}\\.`));
+async function expectAt(page, line, thread, when = "Before") {
+  assert.match(await page.text("#status"), new RegExp(`^${when} line ${line},.* is ${thread}\\.`));
   await page.text(`#source .current[data-line="${line}"]`);
 }
 
@@ -63,7 +63,7 @@ async function checkWrites(page) {
   await page.click(inMemory("tile", 58));
   await expectAt(page, 15, "thread 58 of block 0");
   await page.press("m", "Enter");
-  await expectAt(page, 5, "thread 58 of block 0");
+  await expectAt(page, 5, "thread 58 of block 0", "Back on"); // The store follows a call.
   assert.match(await page.text("footer"), /in\[58\] = 58.5 is written on line 5/);
   await page.press("u", "u", "k");
   await expectAt(page, 22, "thread 5 of block 1");

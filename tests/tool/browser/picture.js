@@ -67,6 +67,19 @@ function checkMistakes(window) {
   assert.equal(collide.pointAt("out[1]")[0], "×2");
 }
 
+function checkValues(window) {
+  const number = new Launch(window, "number<<<1, 32>>>");
+  number.says("3 rows of 7.");
+  const secondRow = () => [...number.all(".numbers .row")[1].querySelectorAll(".cell")]
+      .map(({textContent}) => textContent).join(" ");
+  assert.equal(secondRow(), "-7 -8 -9 -10 -11 -12 -13");
+
+  const [rowLength] = number.all("input");
+  rowLength.value = 3;
+  rowLength.dispatchEvent(new window.Event("change"));
+  assert.equal(secondRow(), "-3 -4 -5");
+}
+
 function checkMenus(window) {
   const rotate = new Launch(window, "rotate<<<2, 32>>>");
   rotate.says("4 sectors: the warp uses 128 of the 128 bytes that are moved (100%).");
@@ -92,6 +105,7 @@ runChecks(async (file) => {
   const window = await openPage(file);
   checkGrid(window);
   checkMistakes(window);
+  checkValues(window);
   checkMenus(window);
   checkText(window);
 });

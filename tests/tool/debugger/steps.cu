@@ -1,8 +1,8 @@
 // The program that browser/debugger.js steps through, and whose lines debug_test.cpp names.
-
 #include <cstdio>
 
-__global__ void fill(float* data) { data[blockIdx.x * 64 + threadIdx.x] = threadIdx.x + 0.5F; }
+__device__ float& own_element(float* data) { return data[blockIdx.x * 64 + threadIdx.x]; }
+__global__ void fill(float* data) { own_element(data) = threadIdx.x + 0.5F; }
 
 __device__ float halve(float value) {
   return value / 2;  // <b>Not bold</b> </script>

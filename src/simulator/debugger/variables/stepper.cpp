@@ -51,9 +51,10 @@ void Stepper::op_stepped(const Op& op, const Step& step, LaneMask arriving) {
     settled_row_ = nullptr;
   }
   if (spot.line != 0) {
+    position_ = {call.map, &op, step};
     Row<std::int32_t>& lines = call.lines[call.map->scopes[spot.scope].function];
     if (lines.data() != settled_row_ || spot.line != settled_line_ || arriving != settled_lanes_) {
-      Stop stop = {call.map, &op, step};
+      Stop stop = position_;
       stop.step.lanes = arriving & lanes_where([&](int lane) { return lines[lane] != spot.line; });
       set_lanes(lines, arriving, spot.line);
       settled_row_ = lines.data();

@@ -36,6 +36,9 @@ class Stepper : public Observer {
 
   Call& call_of(const Frame& frame);
 
+  // The latest op of the user's code, of whichever warp. It may be in the middle of a line.
+  [[nodiscard]] const Stop& position() const { return position_; }
+
  private:
   static void open_scopes(Call& call, const Op& op, LaneMask lanes);
   void note_local_store(const Op& op, const Step& step);
@@ -43,6 +46,7 @@ class Stepper : public Observer {
   RoutineMaps& maps_;
   std::function<void(const Stop&)> on_stop_;
   std::unordered_map<const Frame*, Call> calls_;
+  Stop position_;
   const Frame* last_frame_ = nullptr;  // most ops are in the same frame as the one before
   Call* last_call_ = nullptr;
   // And on the same line. Then these lanes are known to have stopped there already.
