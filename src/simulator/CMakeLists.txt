@@ -71,7 +71,7 @@ function(add_simulator library)
     checks/counting.cpp checks/race_check.cpp checks/thread_order.cpp checks/undefined_values.cpp checks/unwritten_memory.cpp
     checks/request_sizes.cpp checks/work_spread.cpp)
   add_simulator_part(machine FILES machine/*.cpp machine/instructions/*.cpp OPTIONS -O1)
-  add_simulator_part(checks FILES checks/*.cpp profiling/traffic.cpp OPTIONS -O1)
+  add_simulator_part(checks FILES checks/*.cpp profiling/regularity.cpp profiling/traffic.cpp OPTIONS -O1)
   add_simulator_part(runtime FILES runtime/*.cpp runtime/api/*.cpp OPTIONS -Og)
   add_simulator_part(text FILES ptx/*.cpp report/*.cpp OPTIONS -Og)
   add_simulator_part(profiling FILES profiling/*.cpp OPTIONS -O0)

@@ -35,19 +35,24 @@ struct LineCosts {
   double store_ideal_sectors = 0;
   double store_bytes = 0;
   double excessive_sectors = 0;  ///< Those beyond the ideal, of requests that are scattered.
+  double irregular_sectors = 0;  ///< The part of those whose addresses have no stride.
+  double fp64_requests = 0;      ///< Loads, stores and atomics of 8-byte values.
   double global_wavefronts = 0;
 
   double shared_requests = 0;  ///< Loads and stores, after ptxas has merged neighbours.
   double shared_wavefronts = 0;
   double shared_ideal_wavefronts = 0;
-  double shared_words = 0;            ///< Different words, summed over requests.
-  double shared_colliding_words = 0;  ///< Those whose bank another word has already taken.
+  double shared_chance_wavefronts = 0;  ///< Beyond the ideal, yet usual for random addresses.
+  double shared_words = 0;              ///< Different words, summed over requests.
+  double shared_colliding_words = 0;    ///< Those whose bank another word has already taken.
 
   double shared_atomic_requests = 0;
   double shared_atomic_wavefronts = 0;
   double shared_atomic_turns = 0;  ///< The most lanes at one address, summed over requests.
-  double atomic_requests = 0;      ///< Of global memory, like the next three.
-  double atomic_updates = 0;       ///< Once a thread.
+  double atomic_requests = 0;      ///< Of global memory, like the next five.
+  double atomic_sectors = 0;
+  double atomic_ideal_sectors = 0;
+  double atomic_updates = 0;  ///< Once a thread.
   double atomic_addresses = 0;
   double atomic_repeats = 0;  ///< Updates of an address that the same block has updated before.
 
@@ -91,16 +96,21 @@ inline constexpr auto kCostFields = std::to_array<CostField>({
     {"store_ideal_sectors", &LineCosts::store_ideal_sectors},
     {"store_bytes", &LineCosts::store_bytes},
     {"excessive_sectors", &LineCosts::excessive_sectors},
+    {"irregular_sectors", &LineCosts::irregular_sectors},
+    {"fp64_requests", &LineCosts::fp64_requests},
     {"global_wavefronts", &LineCosts::global_wavefronts},
     {"shared_requests", &LineCosts::shared_requests},
     {"shared_wavefronts", &LineCosts::shared_wavefronts},
     {"shared_ideal_wavefronts", &LineCosts::shared_ideal_wavefronts},
+    {"shared_chance_wavefronts", &LineCosts::shared_chance_wavefronts},
     {"shared_words", &LineCosts::shared_words},
     {"shared_colliding_words", &LineCosts::shared_colliding_words},
     {"shared_atomic_requests", &LineCosts::shared_atomic_requests},
     {"shared_atomic_wavefronts", &LineCosts::shared_atomic_wavefronts},
     {"shared_atomic_turns", &LineCosts::shared_atomic_turns},
     {"atomic_requests", &LineCosts::atomic_requests},
+    {"atomic_sectors", &LineCosts::atomic_sectors},
+    {"atomic_ideal_sectors", &LineCosts::atomic_ideal_sectors},
     {"atomic_updates", &LineCosts::atomic_updates},
     {"atomic_addresses", &LineCosts::atomic_addresses},
     {"atomic_repeats", &LineCosts::atomic_repeats},

@@ -49,7 +49,7 @@ TEST_F(ProfileCommand, NamesEachWastefulLineAndNoOther) {
 
 TEST_F(ProfileCommand, LeavesHealthyKernelsAlone) {
   const Json healthy = profile({kHealthyProgram});
-  EXPECT_EQ(healthy["kernels"].items().size(), 24U);
+  EXPECT_EQ(healthy["kernels"].items().size(), 29U);
   EXPECT_THAT(advice_in(healthy), testing::IsEmpty());
 }
 
@@ -69,6 +69,12 @@ TEST_F(ProfileCommand, GivesTheFiguresOfTheHeaviestLaunch) {
               1e-3);
   EXPECT_EQ(gather["measured"].kind(), Json::Kind::Null);
   EXPECT_EQ(small["kernels"].items().at(1)["bound_by"].string(), "memory");
+}
+
+TEST_F(ProfileCommand, CountsOneReciprocalForEachVariableDivisor) {
+  const Json small = profile({kSmallProgram});
+  constexpr double kWarps = 256 * 8;
+  EXPECT_EQ(small["kernels"].items().at(2)["counts"]["special_instructions"].number(), kWarps);
 }
 
 TEST_F(ProfileCommand, JudgesForTheChosenMachine) {

@@ -45,6 +45,7 @@ enum class OpClass : std::uint8_t {
   Integer,  // also comparisons, selections, branches and most conversions
   FloatArithmetic,
   FloatMultiplyAdd,
+  FloatDivision,
   FloatFunction,
   Widening,   // from float to double
   Narrowing,  // and back

@@ -58,6 +58,7 @@ class LineTotals {
 
   void add_routine(const Routine& routine) {
     const std::set<std::uint32_t> indexed = indexed_addresses(routine);
+    count_new_values(routine);
     // ptxas finds registers for some arrays that the PTX keeps in local memory.
     const std::optional<ptx::Figures>& figures = grid_.program().figures;
     const bool has_stack = !figures || figures->stack_bytes != 0;
@@ -101,8 +102,12 @@ class LineTotals {
       case OpClass::Narrowing: costs.narrowings += warps; break;
       case OpClass::FloatArithmetic:
       case OpClass::FloatMultiplyAdd:
+      case OpClass::FloatDivision:
       case OpClass::FloatFunction: add_arithmetic(op, warps, threads, costs); break;
       default: break;
+    }
+    if (op.op_class == OpClass::FloatDivision && op.type == Type::F32) {
+      add_reciprocals(op, warps, costs);
     }
     if (op.unit == Unit::Tensor) {
       const double flops = 2 * threads * op.mode;
@@ -120,6 +125,24 @@ class LineTotals {
       culprit.diverged_instructions += warps;
       culprit.diverged_active_lanes += present * warps;
       culprit.diverged_idle_lanes += std::max(in_warp - present, 0.0) * warps;
+    }
+  }
+
+  // A division multiplies by a reciprocal, which ptxas takes once for each value of the divisor.
+  void add_reciprocals(const Op& division, double warps, LineCosts& costs) {
+    double& values = new_values_[division.in[1].offset];
+    const double reciprocals = std::min(warps, values);
+    values -= reciprocals;
+    costs.special_instructions += reciprocals;
+    costs.fp32_instructions -= reciprocals;
+  }
+
+  void count_new_values(const Routine& routine) {
+    new_values_.clear();
+    for (const Op& op : routine.ops) {
+      for (const Register& output : op.outputs()) {
+        new_values_[output.offset] += static_cast<double>(grid_.state_of(op).warps);
+      }
     }
   }
 
@@ -156,6 +179,7 @@ class LineTotals {
   const TrafficRecorder& traffic_;
   std::vector<const Op*> blamed_;
   std::map<const Routine*, Caller> callers_;
+  std::map<std::uint32_t, double> new_values_;  // how often each register was written
 };
 
 }  // namespace

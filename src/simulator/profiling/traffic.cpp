@@ -7,11 +7,14 @@
 #include "checks/wording.h"
 #include "machine/grid.h"
 #include "profiling/neighbours.h"
+#include "profiling/regularity.h"
 
 namespace cudalabs::sim {
 namespace {
 
 constexpr std::uint32_t kSectorsInWavefront = 4;
+// Random addresses put three or four lanes in the busiest bank, and seldom this many.
+constexpr std::uint32_t kBeyondChance = 7;
 // Beyond this many, further addresses of atomics count as used once.
 constexpr std::size_t kMostAtomicTargets = 1 << 20;
 
@@ -35,22 +38,11 @@ std::uint32_t most_lanes_at_one_address(const Access& access) {
   return most;
 }
 
-void count_global(const Access& access, std::uint32_t elements, std::uint32_t sectors,
-                  LineCosts& costs) {
-  const MemoryDetails& memory = access.op.memory;
-  const std::uint32_t bytes = elements * memory.bytes;
-  // The tensor cores decide which lane takes which piece of a matrix.
-  const std::uint32_t ideal =
-      memory.element_bytes != 0 ? sectors : units_to_hold(bytes, kSectorBytes);
-  const bool is_load = memory.kind == AccessKind::Load;
-  if (access.starts_request) ++(is_load ? costs.load_requests : costs.store_requests);
-  (is_load ? costs.load_sectors : costs.store_sectors) += sectors;
-  (is_load ? costs.load_ideal_sectors : costs.store_ideal_sectors) += ideal;
-  (is_load ? costs.load_bytes : costs.store_bytes) += bytes;
-  // Rows that merely start inside a sector stay below this.
-  const bool is_scattered = 4 * sectors >= 7 * ideal && sectors > kSectorsInWavefront;
-  if (is_scattered) costs.excessive_sectors += sectors - std::max(ideal, kSectorsInWavefront);
-  costs.global_wavefronts += units_to_hold(sectors, kSectorsInWavefront);
+// CUDA's own functions look doubles up in tables, which are variables.
+bool may_be_users_double(const Access& access) {
+  const bool is_table =
+      access.buffer.kind == BufferKind::Variable && access.op.memory.kind == AccessKind::Load;
+  return ptx::bits_of(access.op.type) == 64 && !is_table;
 }
 
 }  // namespace
@@ -67,13 +59,7 @@ void TrafficRecorder::accessed(const Access& access) {
   const std::uint64_t phase =
       access.address() % kSectorBytes + (buffer.is_shared() ? kSectorBytes : 0);
   if (op.shape.serial != access.pattern->serial || op.shape.phase != phase) {
-    if (buffer.is_shared()) {
-      op.shape = shared_shape(access);
-    } else {
-      Row<std::uint64_t> elements;
-      op.shape.elements = distinct_units(access, access.lanes(), access.op.memory.bytes, elements);
-      op.shape.transactions = count_sectors(access);
-    }
+    op.shape = buffer.is_shared() ? shared_shape(access) : global_shape(access);
     op.shape.serial = access.pattern->serial;
     op.shape.phase = phase;
   }
@@ -82,11 +68,45 @@ void TrafficRecorder::accessed(const Access& access) {
     return;
   }
   mark_sectors(access);
+  op.costs.excessive_sectors += op.shape.excess;
+  if (op.shape.is_irregular) op.costs.irregular_sectors += op.shape.excess;
+  if (may_be_users_double(access)) ++op.costs.fp64_requests;
   if (access.op.memory.kind == AccessKind::Atomic) {
-    count_global_atomic(access, op.costs);
+    count_global_atomic(access, op.shape, op.costs);
   } else {
-    count_global(access, op.shape.elements, op.shape.transactions, op.costs);
+    count_global(access, op.shape, op.costs);
   }
+}
+
+TrafficRecorder::Shape TrafficRecorder::global_shape(const Access& access) {
+  const MemoryDetails& memory = access.op.memory;
+  Row<std::uint64_t> elements;
+  Shape shape = {.elements = distinct_units(access, access.lanes(), memory.bytes, elements),
+                 .transactions = count_sectors(access)};
+  const std::uint32_t sectors = shape.transactions;
+  // The tensor cores decide which lane takes which piece of a matrix.
+  shape.ideal = memory.element_bytes != 0
+                    ? sectors
+                    : units_to_hold(std::uint64_t{shape.elements} * memory.bytes, kSectorBytes);
+  // Rows that merely start inside a sector stay below this.
+  if (4 * sectors < 7 * shape.ideal || sectors <= kSectorsInWavefront) return shape;
+
+  shape.is_irregular = is_irregular(access);
+  // Spreading atomics at random is the cure for contention.
+  if (shape.is_irregular && (memory.kind == AccessKind::Atomic || looks_up_in_small_table(access)))
+    return shape;
+  shape.excess = sectors - std::max(shape.ideal, kSectorsInWavefront);
+  return shape;
+}
+
+void TrafficRecorder::count_global(const Access& access, const Shape& shape, LineCosts& costs) {
+  const MemoryDetails& memory = access.op.memory;
+  const bool is_load = memory.kind == AccessKind::Load;
+  if (access.starts_request) ++(is_load ? costs.load_requests : costs.store_requests);
+  (is_load ? costs.load_sectors : costs.store_sectors) += shape.transactions;
+  (is_load ? costs.load_ideal_sectors : costs.store_ideal_sectors) += shape.ideal;
+  (is_load ? costs.load_bytes : costs.store_bytes) += shape.elements * memory.bytes;
+  costs.global_wavefronts += units_to_hold(shape.transactions, kSectorsInWavefront);
 }
 
 TrafficRecorder::Shape TrafficRecorder::shared_shape(const Access& access) const {
@@ -112,6 +132,10 @@ TrafficRecorder::Shape TrafficRecorder::shared_shape(const Access& access) const
   for (std::uint32_t i = 0; i < shape.elements; ++i) {
     if (++load[units[i] * unit / kBankBytes % kBanks] > least) ++shape.colliding;
   }
+  // A poor swizzle has no stride either, but it crowds every bank that it uses alike.
+  const bool is_even =
+      (shape.elements - shape.colliding) * shape.transactions == shape.elements * shape.ideal;
+  shape.is_irregular = !is_even && is_irregular(access);
   return shape;
 }
 
@@ -128,14 +152,19 @@ void TrafficRecorder::count_shared(const Access& access, OpTraffic& op) {
     if (access.starts_request && !access.op.memory.continues_request) ++costs.shared_requests;
     costs.shared_wavefronts += shape.transactions;
     costs.shared_ideal_wavefronts += shape.ideal;
+    if (shape.is_irregular && shape.transactions < kBeyondChance * shape.ideal)
+      costs.shared_chance_wavefronts += shape.transactions - shape.ideal;
     costs.shared_words += shape.elements;
     costs.shared_colliding_words += shape.colliding;
   }
 }
 
-void TrafficRecorder::count_global_atomic(const Access& access, LineCosts& costs) {
+void TrafficRecorder::count_global_atomic(const Access& access, const Shape& shape,
+                                          LineCosts& costs) {
   ++atomic_requests_;
   ++costs.atomic_requests;
+  costs.atomic_sectors += shape.transactions;
+  costs.atomic_ideal_sectors += shape.ideal;
   costs.atomic_updates += lane_count(access.lanes());
   for (const int lane : EachLane(access.lanes())) {
     const Address address = access.buffer.address + access.offset_of(lane);

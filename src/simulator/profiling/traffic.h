@@ -45,6 +45,8 @@ class TrafficRecorder : public Observer {
     std::uint32_t transactions = 0;  // sectors or wavefronts; 0 if it is merged into another access
     std::uint32_t ideal = 0;
     std::uint32_t colliding = 0;
+    std::uint32_t excess = 0;  // transactions that another layout might save
+    bool is_irregular = false;
   };
   struct OpTraffic {
     LineCosts costs;
@@ -58,9 +60,11 @@ class TrafficRecorder : public Observer {
     std::uint64_t last_block = 0;
   };
 
+  static Shape global_shape(const Access& access);
+  static void count_global(const Access& access, const Shape& shape, LineCosts& costs);
   [[nodiscard]] Shape shared_shape(const Access& access) const;
   void count_shared(const Access& access, OpTraffic& op);
-  void count_global_atomic(const Access& access, LineCosts& costs);
+  void count_global_atomic(const Access& access, const Shape& shape, LineCosts& costs);
   void mark_sectors(const Access& access);
 
   const Grid& grid_;

@@ -92,8 +92,10 @@ void print_json(const std::vector<Measurement>& measurements, const std::string&
 void profile_versions(const BuildTree& build, const std::vector<Lab>& labs, bool json) {
   Json profiles = Json::array();
   for (const Lab& lab : labs) {
-    const profiling::Profile profile = profiling::make_profile(
-        build, {benchmark_of(build.checkout(), lab, true), {}, {"--profile"}});
+    const profiling::Profile profile =
+        profiling::make_profile(build, {.program = benchmark_of(build.checkout(), lab, true),
+                                        .arguments = {"--profile"},
+                                        .has_fixed_input = true});
     if (profile.program_status != 0) throw Error("a benchmark has failed.", kExitFailed);
     profiles.add(json_of(profile));
     if (json) continue;

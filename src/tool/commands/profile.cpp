@@ -48,8 +48,9 @@ int profile_program(const ProfileOptions& options) {
   const Program program = program_to_profile(checkout, options);
   TargetNeeds needs = options.build.needs_of(program);
   if (!options.machine.empty()) needs.machine = options.machine;
-  const profiling::Profile profile = profiling::make_profile(
-      BuildTree::prepare(checkout), {program, needs, options.program_arguments});
+  const profiling::Profile profile =
+      profiling::make_profile(BuildTree::prepare(checkout),
+                              {program, needs, options.program_arguments, program.demonstration});
 
   const fs::path page =
       page_file(options.out, checkout.build / "profile", program.name, options.answer);

@@ -36,7 +36,7 @@ std::vector<UnitTime> times_of_units(const Kernel& kernel) {
   const auto on_sms = [&](double cycles) { return seconds_on_sms(kernel, cycles); };
   // The L1 cache may serve every repeated load, but it passes on each store.
   const double l2_bytes =
-      kernel.dram_bytes_read + (total.store_sectors + total.atomic_requests) * kSectorBytes;
+      kernel.dram_bytes_read + (total.store_sectors + total.atomic_sectors) * kSectorBytes;
   const double issue_slots =
       total.instructions - (1 - kIssueSlotsPerInteger) * total.integer_instructions;
   const double conversions = total.widenings + total.narrowings;

@@ -18,8 +18,10 @@ bool is_busy(const Bounds& bounds, Unit unit) {
 std::optional<Advice> find_repeated_trip(const Kernel& kernel, const Bounds& bounds) {
   if (!is_busy(bounds, Unit::Dram)) return {};
   // Without this, the two kernels may just be two ways of doing the same thing.
-  const bool takes_a_result = std::ranges::any_of(kernel.arrays, [](const ArrayUse& array) {
-    return array.bytes_read > 0 && array.earlier_bytes_written > 0;
+  const bool takes_a_result = std::ranges::any_of(kernel.arrays, [&](const ArrayUse& array) {
+    const bool is_running_total =
+        array.bytes_written > 0 && array.bytes_read < kernel.dram_bytes() / 4;
+    return !is_running_total && array.bytes_read > 0 && array.earlier_bytes_written > 0;
   });
   if (!takes_a_result) return {};
   for (const ArrayUse& array : kernel.arrays) {

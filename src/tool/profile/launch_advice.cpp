@@ -107,7 +107,8 @@ std::optional<Advice> check_occupancy(const Kernel& kernel, const Bounds& bounds
                 1 - filled};
 }
 
-std::optional<Advice> check_grid(const Kernel& kernel, double heaviest_instructions) {
+std::optional<Advice> check_grid(const Kernel& kernel, const Bounds& bounds,
+                                 double heaviest_instructions) {
   const LineCosts& total = kernel.total;
   const double sms = kernel.device.sms;
   // More blocks help only if each thread has much to do. Otherwise the input is small, not the
@@ -117,14 +118,18 @@ std::optional<Advice> check_grid(const Kernel& kernel, double heaviest_instructi
   const bool walks_through_data = kernel.blocks() <= sms / 2 && bytes_each >= 64;
   const bool computes_long =
       kernel.blocks() <= sms / 8 && share(total.instructions, kernel.warps()) >= 1000;
+  // Starting a kernel takes a few microseconds, whatever its grid.
+  constexpr double kLongerThanALaunch = 5e-6;
+  const bool overloads_sms = kernel.blocks() <= sms / 2 && bounds.seconds >= kLongerThanALaunch &&
+                             bounds.busiest().unit != Unit::Atomics;
   // Such as the last pass of a reduction.
   constexpr double kLittleData = 64 * 1024;
   const bool is_minor = kernel.dram_bytes() <= kLittleData && bytes_each <= 1024 &&
                         total.instructions < heaviest_instructions / 30;
-  if (!(walks_through_data || computes_long) || is_minor) return {};
+  if (!(walks_through_data || computes_long || overloads_sms) || is_minor) return {};
   return Advice{"small-grid", kernel.launched_at,
                 fmt::format("The launch has {}, so {} of the GPU's {} SMs have nothing to do. "
-                            "Give each thread less work, and launch several blocks for each SM.",
+                            "Give each block less work, and launch several blocks for each SM.",
                             counted(static_cast<std::size_t>(kernel.blocks()), "block", "blocks"),
                             sms - kernel.blocks(), sms),
                 sms / kernel.blocks()};
@@ -146,7 +151,7 @@ std::vector<Advice> advise_on_launch(const Kernel& kernel, const Bounds& bounds,
   std::vector<Advice> all;
   for (const std::optional<Advice>& advice :
        {check_local_arrays(kernel), check_spills(kernel), check_occupancy(kernel, bounds),
-        check_grid(kernel, heaviest_instructions)}) {
+        check_grid(kernel, bounds, heaviest_instructions)}) {
     if (advice) all.push_back(*advice);
   }
   return all;

@@ -30,28 +30,44 @@ struct Waste {
 
 using Verdict = std::optional<Waste>;
 
+/// A line's accesses of one kind to global memory.
+struct Requests {
+  const char* kind;
+  double count;
+  double sectors;
+  double ideal_sectors;
+};
+
+Requests most_scattered(const LineCosts& line) {
+  return std::ranges::max(
+      {Requests{"store", line.store_requests, line.store_sectors, line.store_ideal_sectors},
+       Requests{"load", line.load_requests, line.load_sectors, line.load_ideal_sectors},
+       Requests{"atomic", line.atomic_requests, line.atomic_sectors, line.atomic_ideal_sectors}},
+      {}, [](const Requests& requests) { return requests.sectors - requests.ideal_sectors; });
+}
+
 Verdict check_coalescing(const Subject& subject) {
   const LineCosts& line = subject.line;
   const LineCosts& total = subject.kernel.total;
-  const bool is_store =
-      line.store_sectors - line.store_ideal_sectors >= line.load_sectors - line.load_ideal_sectors;
-  const double requests = is_store ? line.store_requests : line.load_requests;
-  const double sectors = is_store ? line.store_sectors : line.load_sectors;
-  const double ideal = is_store ? line.store_ideal_sectors : line.load_ideal_sectors;
+  const Requests requests = most_scattered(line);
+  const double all_sectors = total.load_sectors + total.store_sectors + total.atomic_sectors;
   const double weight = subject.share_of_bound(line.excessive_sectors * kSectorBytes /
                                                subject.kernel.device.dram_bytes_per_second);
-  const bool matters =
-      weight >= 0.1 && line.excessive_sectors >= 0.05 * (total.load_sectors + total.store_sectors);
-  if (sectors < kExcessive * ideal || !matters ||
-      total.excessive_sectors < 0.15 * total.load_sectors)
-    return {};
+  const bool matters = weight >= 0.1 && line.excessive_sectors >= 0.05 * all_sectors &&
+                       total.excessive_sectors >= 0.15 * total.load_sectors;
+  if (requests.sectors < kExcessive * requests.ideal_sectors || !matters) return {};
+
+  const char* cure =
+      line.irregular_sectors > line.excessive_sectors / 2
+          ? "Its addresses have no fixed stride. If they come from data, sort or group that data "
+            "so that neighbouring threads get nearby elements, or let a whole warp share one row."
+          : "Make neighbouring threads use neighbouring elements: let threadIdx.x run along a row, "
+            "keep each field of a struct in an array of its own, or pass a tile through shared "
+            "memory.";
   return Waste{
-      fmt::format("A warp's {} touches {} sectors of 32 bytes, where {} would hold its data. Make "
-                  "neighbouring threads use neighbouring elements: let threadIdx.x run along a "
-                  "row, keep each field of a struct in an array of its own, or pass a tile through "
-                  "shared memory.",
-                  is_store ? "store" : "load", amount(share(sectors, requests)),
-                  amount(share(ideal, requests))),
+      fmt::format("A warp's {} touches {} sectors of 32 bytes, where {} would hold its data. {}",
+                  requests.kind, amount(share(requests.sectors, requests.count)),
+                  amount(share(requests.ideal_sectors, requests.count)), cure),
       weight};
 }
 
@@ -63,9 +79,9 @@ Verdict check_banks(const Subject& subject) {
   const double requests = is_atomic ? line.shared_atomic_requests : line.shared_requests;
   const double wavefronts = is_atomic ? line.shared_atomic_wavefronts : line.shared_wavefronts;
   const double ideal = is_atomic ? requests : line.shared_ideal_wavefronts;
-  const double excess = wavefronts - ideal;
+  const double excess = wavefronts - ideal - line.shared_chance_wavefronts;
   const double weight = subject.share_of_bound(seconds_on_sms(subject.kernel, excess));
-  if (wavefronts < (is_atomic ? kBeyondChance : kExcessive) * ideal) return {};
+  if (ideal + excess < (is_atomic ? kBeyondChance : kExcessive) * ideal) return {};
   if (weight < 0.02 || excess < 0.1 * l1_wavefronts(subject.kernel.total)) return {};
 
   // One stray lane, as in a padded tile of 16 by 16, matters only if the banks are the limit.
@@ -152,14 +168,25 @@ Verdict check_doubles(const Subject& subject) {
   const double slowdown = device.fp32_lanes / device.fp64_lanes;
   if (part < 0.15) return {};
 
+  constexpr const char* kCure =
+      "Unless you need the precision, write 0.5f for 0.5, call sinf and powf for sin and pow, and "
+      "declare variables as float.";
   // A double that only gathers a sum of floats is widened often, and narrowed once.
   const bool makes_round_trips = total.widenings > 0 && total.narrowings >= total.widenings / 4;
   if ((makes_round_trips && busy >= 0.02) || (total.widenings > 0 && busy >= 0.5)) {
     return Waste{
         fmt::format("Floats are converted to double for this line, and FP64 runs at 1/{} of FP32's "
-                    "rate on this GPU. Unless you need the precision, write 0.5f for 0.5, call "
-                    "sinf and powf for sin and pow, and declare variables as float.",
-                    amount(slowdown)),
+                    "rate on this GPU. {}",
+                    amount(slowdown), kCure),
+        busy * part};
+  }
+  // sinf of a huge angle uses one double among a hundred instructions, which nobody can change.
+  const bool is_frequent = total.fp64_instructions >= 0.03 * total.instructions;
+  if (total.widenings == 0 && total.fp64_requests == 0 && is_frequent && busy >= 0.05) {
+    return Waste{
+        fmt::format("This line computes in double, though the kernel loads and stores no doubles, "
+                    "and FP64 runs at 1/{} of FP32's rate on this GPU. {}",
+                    amount(slowdown), kCure),
         busy * part};
   }
   if (slowdown < 16 || busy < 1) return {};

@@ -56,8 +56,7 @@ std::vector<Kernel> simulate(const BuildTree& build, const ProfileRequest& reque
   const fs::path report = scratch.path() / "report.json";
   process.environment.insert(
       {{"CUDALABS_PROFILE", log}, {"CUDALABS_REPORT", report}, {"CUDALABS_MACHINE", machine}});
-  // The notes on a long run suggest a smaller input, and a lab's input is fixed.
-  if (request.program.demonstration) process.environment["CUDALABS_QUIET"] = "1";
+  if (request.has_fixed_input) process.environment["CUDALABS_QUIET"] = "1";
   const Outcome outcome = capture(process, tell);
   profile.program_status = outcome.status;
   profile.output = outcome.output;

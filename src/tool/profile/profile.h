@@ -30,6 +30,7 @@ struct ProfileRequest {
   Program program;
   TargetNeeds needs;  ///< With no machine, the profile is for the GPU if there is one.
   Arguments arguments = {};
+  bool has_fixed_input = false;  ///< Then a long run is no reason to suggest a smaller one.
 };
 
 /// The program's output goes to standard error. @throws Error if no kernel runs.

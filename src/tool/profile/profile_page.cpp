@@ -49,7 +49,7 @@ std::string page_of(const Checkout& checkout, const Profile& profile) {
   return assemble_page(
       checkout, {.styles = {"../profile/page/profile.css"},
                  .scripts = {"html.js", "../profile/page/roofline.js", "../profile/page/listing.js",
-                             "../profile/page/profile.js"},
+                             "../profile/page/terms.js", "../profile/page/profile.js"},
                  .data = data.write()});
 }
 

@@ -18,6 +18,9 @@ checkInChromium(async (page) => {
   assert.strictEqual(cells[headings.indexOf("Sectors")], "73.7 k");
   assert.strictEqual(cells[headings.indexOf("Sectors ideal")], "16.4 k");
 
+  await page.click(".terms summary");
+  assert.match(await page.text(".terms[open]"), /Sector32 bytes/);
+
   assert.ok(cells.at(-1).includes("</script><img src=\"missing.png\">"));
   assert.match(await page.text("pre"), /<\/script><b>done<\/b>/);
   assert.deepStrictEqual(await page.texts("img, b"), []);

@@ -193,6 +193,31 @@ __global__ void chosen_register(const float* in, float* out) {
   out[own_index()] = choices[threadIdx.x % 4];
 }
 
+__device__ unsigned scrambled(unsigned x) {
+  x *= 2654435761U;
+  return (x ^ x >> 15) * 2246822519U >> 8;
+}
+
+__global__ void table_in_cache(const float* table, float* out) {
+  out[own_index()] = table[scrambled(own_index()) % 256];
+}
+
+__global__ void table_in_shared_memory(const float* in, float* out) {
+  __shared__ float table[kThreads];
+  table[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  out[own_index()] = table[scrambled(own_index()) % kThreads];
+}
+
+__global__ void spread_atomics(float* bins) {
+  atomicAdd(&bins[scrambled(own_index()) % kCount], 1);
+}
+
+__global__ void sine_of_doubles(double* data) { data[own_index()] = sin(0.01 * own_index()); }
+
+// It takes a slow path that has a double in it.
+__global__ void sine_of_huge_angles(float* out) { out[own_index()] = sinf(1e7F + own_index()); }
+
 __global__ void prints(const float* in) {
   if (own_index() == 0) printf("%g\n", in[0]);
 }
@@ -232,6 +257,11 @@ int main() {
   short_branch<<<kBlocks, kThreads>>>(in, out);
   polynomial<<<kBlocks, kThreads>>>(in);
   chosen_register<<<kBlocks, kThreads>>>(in, out);
+  table_in_cache<<<kBlocks, kThreads>>>(in, out);
+  table_in_shared_memory<<<kBlocks, kThreads>>>(in, out);
+  spread_atomics<<<kBlocks, kThreads>>>(out);
+  sine_of_doubles<<<kBlocks, kThreads>>>(reinterpret_cast<double*>(out));
+  sine_of_huge_angles<<<kBlocks, kThreads>>>(out);
   prints<<<kBlocks, kThreads>>>(in);
 
   cudaFree(in);

@@ -1,4 +1,4 @@
-// Two kernels whose figures can be worked out by hand. The markup must stay text in the page.
+// Kernels whose figures can be worked out by hand. The markup must stay text in the page.
 
 #include <cstdio>
 
@@ -15,6 +15,11 @@ __global__ void square_often(double* values) {
   values[blockIdx.x * blockDim.x + threadIdx.x] = x;
 }
 
+__global__ void divide(float* values, float divisor) {
+  float& x = values[blockIdx.x * blockDim.x + threadIdx.x];
+  x = (x + 1) / 3 + x / divisor + (x + 2) / divisor;
+}
+
 int main(int argc, char** /*argv*/) {
   constexpr int kBlocks = 256;
   constexpr int kThreads = 256;
@@ -28,6 +33,7 @@ int main(int argc, char** /*argv*/) {
   gather<8><<<1, kThreads>>>(in, out);
   gather<8><<<kBlocks, kThreads>>>(in, out);
   square_often<<<kBlocks, kThreads>>>(reinterpret_cast<double*>(in));
+  divide<<<kBlocks, kThreads>>>(out, 7);
   std::puts("</script><b>done</b>");
   cudaFree(in);
   cudaFree(out);

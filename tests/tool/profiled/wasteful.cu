@@ -32,6 +32,28 @@ __global__ void row_for_each_thread(const float* in, float* out) {
   out[own_index()] = sum;
 }
 
+__global__ void rows_of_varied_length(const float* in, float* out) {
+  const unsigned i = own_index();
+  out[i] = in[7 * i + i * i % 7];  // advice: uncoalesced
+}
+
+__global__ void random_gather(const float* in, float* out) {
+  const unsigned i = own_index();
+  out[i] = in[i * i * 2654435761U >> 16];  // advice: uncoalesced
+}
+
+__global__ void atomics_down_columns(float* out) {
+  atomicAdd(&out[threadIdx.x * kBlocks + blockIdx.x], 1);  // advice: uncoalesced
+}
+
+__global__ void poor_swizzle(const float* in, float* out) {
+  __shared__ float tile[32][32];
+  const int i = blockIdx.x * 1024 + threadIdx.y * 32 + threadIdx.x;
+  tile[threadIdx.y][threadIdx.x ^ threadIdx.y % 8] = in[i];
+  __syncthreads();
+  out[i] = tile[threadIdx.x][threadIdx.y ^ threadIdx.x % 8];  // advice: bank-conflict
+}
+
 __global__ void unpadded_tile(const float* in, float* out) {
   __shared__ float tile[32][32];
   const int i = blockIdx.x * 1024 + threadIdx.y * 32 + threadIdx.x;
@@ -108,6 +130,17 @@ __global__ void double_function(const float* in, float* out) {
   out[own_index()] = pow(x, 1.7);  // advice: fp64
 }
 
+__global__ void doubles_from_integers(float* out) {
+  out[own_index()] = sin(0.001 * own_index());  // advice: fp64
+}
+
+__global__ void long_sums(float* data) {
+  float x = data[own_index()];
+  for (int i = 0; i < 2000; ++i)
+    x = 0.5F * x + 1;
+  data[own_index()] = x;
+}
+
 __global__ void indexed_array(const float* in, float* out, int rounds) {
   float sums[64] = {};
   for (int i = 0; i < rounds; ++i) {
@@ -160,6 +193,10 @@ int main() {
   down_columns<<<kBlocks, kThreads>>>(in, out);
   one_field<<<kBlocks, kThreads>>>(reinterpret_cast<Particle*>(in), out);
   row_for_each_thread<<<kBlocks, kThreads>>>(in, out);
+  rows_of_varied_length<<<kBlocks, kThreads>>>(in, out);
+  random_gather<<<kBlocks, kThreads>>>(in, out);
+  atomics_down_columns<<<kBlocks, kThreads>>>(out);
+  poor_swizzle<<<kBlocks, dim3(32, 32)>>>(in, out);
   unpadded_tile<<<kBlocks, dim3(32, 32)>>>(in, out);
   two_way_conflict<<<kBlocks, kThreads>>>(in, out);
   odd_and_even<<<kBlocks, kThreads>>>(in, out);
@@ -170,6 +207,8 @@ int main() {
   one_shared_total<<<kBlocks, kThreads>>>(in, out);
   double_literal<<<kBlocks, kThreads>>>(in, out);
   double_function<<<kBlocks, kThreads>>>(in, out);
+  doubles_from_integers<<<kBlocks, kThreads>>>(out);
+  long_sums<<<20, 1024>>>(out);  // advice: small-grid
   indexed_array<<<kBlocks, kThreads>>>(in, out, 3);
   spilling<<<kBlocks, kThreads>>>(in, 1);
   hoards_shared_memory<<<kCount / 64, 64>>>(in, out);

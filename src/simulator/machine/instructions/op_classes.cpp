@@ -19,7 +19,8 @@ OpClass class_of_conversion(const Op& op) {
 OpClass class_of_float_work(std::string_view opcode) {
   if (is_opcode_among(opcode, {"fma", "mad"})) return OpClass::FloatMultiplyAdd;
   if (is_opcode_among(opcode, {"add", "sub", "mul"})) return OpClass::FloatArithmetic;
-  if (is_opcode_among(opcode, {"div", "rcp", "sqrt", "rsqrt", "sin", "cos", "lg2", "ex2", "tanh"}))
+  if (opcode == "div") return OpClass::FloatDivision;
+  if (is_opcode_among(opcode, {"rcp", "sqrt", "rsqrt", "sin", "cos", "lg2", "ex2", "tanh"}))
     return OpClass::FloatFunction;
   // These become modifiers of another instruction's operand.
   return is_opcode_among(opcode, {"neg", "abs"}) ? OpClass::Move : OpClass::Integer;

@@ -10,13 +10,18 @@ function sum(...counts) {
   return counts.reduce((total, count) => total + (count ?? 0), 0) || undefined;
 }
 
+function activeThreads(line) {
+  return ratio(line.active_lanes, line.instructions);
+}
+
 const COLUMNS = [
   ["Instructions executed", (line) => line.instructions],
-  ["Avg. active threads", (line) => ratio(line.active_lanes, line.instructions)],
+  ["Avg. active threads", activeThreads],
   ["FLOP", (line) => sum(line.fp16_flops, line.fp32_flops, line.fp64_flops, line.tensor_flops)],
-  ["Global requests", (line) => sum(line.load_requests, line.store_requests)],
-  ["Sectors", (line) => sum(line.load_sectors, line.store_sectors)],
-  ["Sectors ideal", (line) => sum(line.load_ideal_sectors, line.store_ideal_sectors)],
+  ["Global requests", (line) => sum(line.load_requests, line.store_requests, line.atomic_requests)],
+  ["Sectors", (line) => sum(line.load_sectors, line.store_sectors, line.atomic_sectors)],
+  ["Sectors ideal",
+    (line) => sum(line.load_ideal_sectors, line.store_ideal_sectors, line.atomic_ideal_sectors)],
   ["Shared wavefronts", (line) => sum(line.shared_wavefronts, line.shared_atomic_wavefronts)],
   ["Wavefronts ideal", (line) => sum(line.shared_ideal_wavefronts, line.shared_atomic_requests)],
   ["Global atomics", (line) => line.atomic_updates],
@@ -39,15 +44,21 @@ function numbersNear(places, lineCount) {
   return [...numbers].sort((a, b) => a - b);
 }
 
+// A bar behind the number shows the line's share of the kernel's total.
+function drawCount(countOf, costs, total) {
+  const count = countOf(costs);
+  if (count === undefined) return element("td", {});
+  const cell = element("td", {title: count}, withPrefix(count));
+  if (countOf !== activeThreads) cell.style.backgroundSize = `${100 * count / countOf(total)}% 80%`;
+  return cell;
+}
+
 function drawLine(kernel, columns, file, number, text) {
   const isHere = (place) => place.file === file && place.line === number;
   const costs = kernel.lines.find(isHere) ?? {};
   const kinds = kernel.advice.filter(isHere)
       .map(({kind}) => element("span", {className: "kind"}, kind));
-  const cells = columns.map(([, countOf]) => {
-    const count = countOf(costs);
-    return element("td", {title: count ?? ""}, count === undefined ? "" : withPrefix(count));
-  });
+  const cells = columns.map(([, countOf]) => drawCount(countOf, costs, kernel.counts));
   const row = element("tr", {className: kinds.length > 0 ? "wasteful" : "", tabIndex: -1},
       element("td", {className: "number"}, String(number)), ...cells,
       element("td", {className: "code"}, text, ...kinds));

@@ -5,10 +5,13 @@ function drawFacts(rows) {
     element("tr", {}, element("th", {}, label), element("td", {}, text))));
 }
 
-function drawUnits(units) {
-  return element("table", {className: "units"}, ...units.map(({name, microseconds}) => {
-    const bar = element("div", {className: "bar"});
-    bar.style.width = `${100 * microseconds / units[0].microseconds}%`;
+// The measured time, if there is one, is drawn to the same scale.
+function drawUnits({units, measured}) {
+  const times = measured ? [...units, {name: "measured", microseconds: measured.microseconds}] : units;
+  const longest = Math.max(...times.map(({microseconds}) => microseconds));
+  return element("table", {className: "units"}, ...times.map(({name, microseconds}, i) => {
+    const bar = element("div", {className: i < units.length ? "bar" : "bar measured"});
+    bar.style.width = `${100 * microseconds / longest}%`;
     return element("tr", {}, element("th", {}, name), element("td", {}, bar),
         element("td", {}, `${Number(microseconds.toPrecision(3))} µs`));
   }));
@@ -25,11 +28,12 @@ function drawKernel(run, kernel, choose) {
   const verdict = kernel.advice.length > 0 ? kernel.advice.map((one) => drawAdvice(one, false)) :
     [element("p", {className: "healthy"}, words.health)];
   const left = element("div", {}, drawFacts(words.rows), ...verdict,
-      ...kernel.headroom.map((idea) => drawAdvice(idea, true)),
-      element("h3", {}, "Speed of light: each unit's work, at its peak rate"),
-      drawUnits(kernel.units));
+      ...kernel.headroom.map((idea) => drawAdvice(idea, true)), drawTerms());
+  const right = element("div", {},
+      element("h3", {}, "Speed of light: each unit's work, at its peak rate"), drawUnits(kernel),
+      ...drawRoofline(run.profile, kernel, choose));
   return [element("h2", {}, `${kernel.kernel}: ${words.launch}`),
-    element("div", {className: "overview"}, left, drawRoofline(run.profile, kernel, choose)),
+    element("div", {className: "overview"}, left, right),
     ...drawListings(kernel, run.sources)];
 }
 

@@ -1,6 +1,6 @@
 // Draws the roofline: the most FLOP/s that the GPU allows, against FLOP for each byte of DRAM.
 
-const CHART = {width: 520, height: 320, left: 60, right: 505, top: 12, bottom: 275};
+const CHART = {width: 520, height: 270, left: 60, right: 505, top: 12, bottom: 225};
 
 function svgElement(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -54,8 +54,8 @@ function drawGrid(x, y) {
 function drawRoofline(profile, chosen, choose) {
   const {precision, ridge, intensity, peak_flops_per_second: peak} = chosen.roofline;
   if (intensity === 0) {
-    return element("p", {className: "note"},
-        "A roofline needs both floating-point arithmetic and global memory.");
+    return [element("p", {className: "note"},
+        "There is no roofline, which needs both floating-point arithmetic and global memory.")];
   }
   const kernels = profile.kernels.filter(
       ({roofline}) => roofline.intensity > 0 && roofline.precision === precision);
@@ -81,11 +81,13 @@ function drawRoofline(profile, chosen, choose) {
       ...drawGrid(x, y),
       svgElement("polyline", {class: "roof", points: corners.join(" ")}),
       svgElement("text", {x: CHART.right, y: y.at(peak) - 10, "text-anchor": "end"},
-          `${precision} peak`),
+          `${precision} peak, ${withPrefix(peak)}FLOP/s`),
       ...kernels.filter((kernel) => kernel !== chosen).map(dot), dot(chosen),
       ...measured.map((rate) =>
         svgElement("circle", {class: "measured", r: 5, cx: x.at(intensity), cy: y.at(rate)})));
-  const legend = "The slope is DRAM's peak. The blue dot is the most that this kernel's counts " +
-      `allow, with its data in DRAM${chosen.measured ? "; the ring is what was measured." : "."}`;
-  return element("div", {}, chart, element("p", {className: "note"}, legend));
+  const legend = `The slope is DRAM's peak, ${withPrefix(profile.peak_bytes_per_second)}B/s. ` +
+      "The blue dot is the most that this kernel's counts allow, with its data in DRAM." +
+      (chosen.measured ? " The ring is what was measured." : "") +
+      (kernels.length > 1 ? " Grey dots are other kernels." : "");
+  return [element("h3", {}, "Roofline"), chart, element("p", {className: "note"}, legend)];
 }
