@@ -49,7 +49,7 @@ TEST_F(ProfileCommand, NamesEachWastefulLineAndNoOther) {
 
 TEST_F(ProfileCommand, LeavesHealthyKernelsAlone) {
   const Json healthy = profile({kHealthyProgram});
-  EXPECT_EQ(healthy["kernels"].items().size(), 29U);
+  EXPECT_EQ(healthy["kernels"].items().size(), 30U);
   EXPECT_THAT(advice_in(healthy), testing::IsEmpty());
 }
 

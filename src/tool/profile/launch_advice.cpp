@@ -115,7 +115,9 @@ std::optional<Advice> check_grid(const Kernel& kernel, const Bounds& bounds,
   // grid.
   const double bytes_each =
       share(kernel.dram_bytes(), kernel.blocks() * kernel.threads_per_block());
-  const bool walks_through_data = kernel.blocks() <= sms / 2 && bytes_each >= 64;
+  // A tuned kernel gives each thread several elements, so a small input gives it few blocks.
+  const bool walks_through_data = (kernel.blocks() <= sms / 2 && bytes_each >= 256) ||
+                                  (kernel.blocks() <= sms / 8 && bytes_each >= 64);
   const bool computes_long =
       kernel.blocks() <= sms / 8 && share(total.instructions, kernel.warps()) >= 1000;
   // Starting a kernel takes a few microseconds, whatever its grid.

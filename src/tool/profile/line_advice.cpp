@@ -10,6 +10,7 @@ namespace {
 
 // A stride of two doubles an access's traffic, and the same line may also hold two that are ideal.
 constexpr double kExcessive = 1.3;
+constexpr double kCrowd = 16;  // Atomic updates of one address.
 constexpr std::size_t kMostLinesOfOneKind = 3;
 
 /// One line of a kernel, as each rule sees it.
@@ -56,6 +57,8 @@ Verdict check_coalescing(const Subject& subject) {
   const bool matters = weight >= 0.1 && line.excessive_sectors >= 0.05 * all_sectors &&
                        total.excessive_sectors >= 0.15 * total.load_sectors;
   if (requests.sectors < kExcessive * requests.ideal_sectors || !matters) return {};
+  // Then they are slow wherever they lie, and the advice on contention applies.
+  if (line.atomic_updates > 0 && line.atomic_updates >= kCrowd * total.atomic_addresses) return {};
 
   const char* cure =
       line.irregular_sectors > line.excessive_sectors / 2
@@ -99,7 +102,6 @@ Verdict check_banks(const Subject& subject) {
 Verdict check_global_atomics(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const LineCosts& line = subject.line;
-  constexpr double kCrowd = 16;
   const bool has_a_crowd = line.atomic_updates >= kCrowd * kernel.total.atomic_addresses ||
                            kernel.hottest_atomic_requests >= 0.25 * line.atomic_requests;
   // These two are what the cure looks like.

@@ -29,6 +29,11 @@ __global__ void grid_stride(const float* x, float* y, int n) {
     y[i] += 2 * x[i];
 }
 
+__global__ void coarse_on_small_input(const float* in, float* out) {
+  for (int i = 0; i < 8; ++i)
+    out[i * kCount / 8 + own_index()] = in[i * kCount / 8 + own_index()];
+}
+
 __global__ void wide_copy(const float4* in, float4* out) { out[own_index()] = in[own_index()]; }
 
 __global__ void add_doubles(const double* in, double* out) {
@@ -236,6 +241,7 @@ int main() {
   add<<<kBlocks, kThreads>>>(in, in + kCount, out, kCount - 5);
   tiny_input<<<4, kThreads>>>(out);
   grid_stride<<<kBlocks, kThreads>>>(in, out, 8 * kCount - 5);
+  coarse_on_small_input<<<kBlocks / 8, kThreads>>>(in, out);
   wide_copy<<<kBlocks, kThreads>>>(reinterpret_cast<float4*>(in), reinterpret_cast<float4*>(out));
   add_doubles<<<kBlocks, kThreads>>>(reinterpret_cast<double*>(in), reinterpret_cast<double*>(out));
   unaligned_stencil<<<kBlocks, kThreads>>>(in, out);
