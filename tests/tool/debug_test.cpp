@@ -119,7 +119,7 @@ TEST_F(Debug, CalculatesAsAKernelWould) {
 }
 
 TEST_F(Debug, PrintsEveryVariableIfNoneIsNamed) {
-  EXPECT_EQ(stops(kSteps, 17, "").at(0).at("lanes").at(3).at("values"),
+  EXPECT_EQ(stops(kSteps, 17, "", {"--warp", "0"}).at(0).at("lanes").at(3).at("values"),
             R"({"in": "in + 0", "out": "out + 0", "t": 3, "mine": "in + 3", "total": null})"_json);
 }
 

@@ -128,6 +128,9 @@ class FileCompiler {
     options_.code = fitted_to_source(options_.code, source_.text);
     // ptxas cannot read line information that has a quotation mark in a file's name.
     if (contains(source_.path.string(), "\"")) options_.code.machine_code.clear();
+    // On such code ptxas takes three times as long as all the rest, for figures that no real build
+    // would have. Only nvlink needs its work.
+    if (options_.keeps_variables && !options_.relocatable) options_.code.machine_code.clear();
   }
 
   Compilation compile() {
