@@ -118,6 +118,16 @@ TEST_F(RunCommand, AKernelMayLaunchAKernel) {
   EXPECT_EQ(run.out, "child\n") << run.err;
 }
 
+TEST_F(RunCommand, NamesTheRealErrorOfAKernelThatLaunchesAKernel) {
+  write("waits.cu", R"(
+    __global__ void child() {}
+    __global__ void parent() { child<<<1, 1>>>(); cudaDeviceSynchronize(); }
+    int main() { parent<<<1, 1>>>(); })");
+  const Transcript run = lab({"run", "--simulator", "waits.cu"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, AllOf(HasSubstr("cudaStreamTailLaunch"), Not(HasSubstr("-rdc"))));
+}
+
 TEST_F(RunCommand, ChoosesTheArchitecture) {
   write("arch.cu", R"(#include <cstdio>
     __global__ void show() { printf("%d\n", __CUDA_ARCH_LIST__); }

@@ -82,6 +82,9 @@ class ProgramBuilder {
   }
 
  private:
+  /// Which errors the user sees if a further try fails too.
+  enum class Errors { AsBefore, OfThisTry };
+
   void compile() {
     // Device code can use what another file defines only if it is compiled as relocatable.
     const fs::path relocatable_mark = home_ / "needs-relocatable-code";
@@ -91,15 +94,18 @@ class ProgramBuilder {
     std::vector<Compilation> compilations = compile_each();
 
     // So must a kernel that launches another, and only trying tells whether there is one.
+    // This try's errors are the program's own: the first try's may only ask for -rdc=true.
     CompileOptions relocatable = options_;
     relocatable.relocatable = true;
-    if (!options_.relocatable && try_instead(relocatable, compilations)) {
+    if (!options_.relocatable && try_instead(relocatable, compilations, Errors::OfThisTry)) {
       write_file(relocatable_mark, "");
     }
     // Plain nvcc compiles C++17, and some books use names that C++20 has taken.
     CompileOptions older = options_;
     older.standard = "c++17";
-    if (program_.standard.empty() && !program_.demonstration) try_instead(older, compilations);
+    if (program_.standard.empty() && !program_.demonstration) {
+      try_instead(older, compilations, Errors::AsBefore);
+    }
 
     for (const Compilation& compilation : compilations) {
       if (compilation.result == Compilation::Result::Broken)
@@ -110,7 +116,7 @@ class ProgramBuilder {
   }
 
   /// If `compilations` have failed, and all goes well with `other` options, takes those.
-  bool try_instead(CompileOptions other, std::vector<Compilation>& compilations) {
+  bool try_instead(CompileOptions other, std::vector<Compilation>& compilations, Errors errors) {
     if (all_compiled(compilations)) return false;
     other.is_second_try = true;
     std::swap(options_, other);
@@ -118,6 +124,7 @@ class ProgramBuilder {
     // Relocatable code leaves some of its errors to the device linker.
     if (!all_compiled(again) || (!other.relocatable && !join_device_code().succeeded())) {
       options_ = other;
+      if (errors == Errors::OfThisTry && !all_compiled(again)) compilations = std::move(again);
       return false;
     }
     compilations = std::move(again);

@@ -2,6 +2,8 @@
 
 #include <unwind.h>
 
+#include <algorithm>
+
 #include "report/host_lines.h"
 #include "report/source_files.h"
 
@@ -36,6 +38,15 @@ SourceLine CallStack::user_line() const {
     if (classify_file(line.file) == FileOwner::User) return line;
   }
   return {};
+}
+
+bool CallStack::comes_through(std::span<const std::string_view> headers) const {
+  for (const SourceLine& line : host_lines(std::span(addresses_).first(depth_))) {
+    if (classify_file(line.file) == FileOwner::User) break;
+    const std::string name = line.file.substr(line.file.rfind('/') + 1);
+    if (std::ranges::count(headers, name) != 0) return true;
+  }
+  return false;
 }
 
 bool CallStack::starts_outside_program() const {

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <string_view>
 
 #include "cudalabs/finding.h"
 
@@ -19,6 +21,9 @@ class CallStack {
 
   // The innermost line that is the user's own, outside the simulator and the system's headers.
   [[nodiscard]] SourceLine user_line() const;
+
+  // Whether a header of one of these names lies between the innermost code and user_line().
+  [[nodiscard]] bool comes_through(std::span<const std::string_view> headers) const;
 
   // Whether the innermost code is a shared library's, such as the C library's free().
   [[nodiscard]] bool starts_outside_program() const;

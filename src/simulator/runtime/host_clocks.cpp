@@ -10,6 +10,13 @@
 #include "runtime/runtime.h"
 
 namespace cudalabs::sim {
+namespace {
+
+// wait_for() and its kin read the clock to keep a time limit, not to time anything.
+constexpr std::string_view kHeadersThatWait[] = {
+    "condition_variable", "future", "mutex", "semaphore", "shared_mutex", "this_thread_sleep.h"};
+
+}  // namespace
 
 void HostClocks::note_reading(Runtime& runtime) {
   const std::uint64_t before =
@@ -20,8 +27,10 @@ void HostClocks::note_reading(Runtime& runtime) {
     note_measurement(runtime);
     return;
   }
+  const CallStack stack = CallStack::capture();
+  if (stack.comes_through(kHeadersThatWait)) return;
   has_warned_ = true;
-  const SourceLine where = CallStack::capture().user_line();
+  const SourceLine where = stack.user_line();
   if (where.line == 0) return;
   runtime.journal.add(Finding{Kind::UnsynchronizedTiming,
                               Severity::Warning,

@@ -1,4 +1,4 @@
-// Surface objects, and the textures that are cubes.
+// Surface objects, cube textures, and the filters whose last bits differ from a GPU's.
 
 #include "case.h"
 
@@ -84,4 +84,35 @@ CORRECT(cubemap) {
   look_at_faces<<<1, 1>>>(cube, out);
   REQUIRE(out.to_host() == std::vector<float>({1, 3 * 16 + 7, 5 * 16 + 12}));
   cudaDestroyTextureObject(cube);
+}
+
+__global__ void look_between(cudaTextureObject_t volume, cudaTextureObject_t bytes, float* out) {
+  out[0] = tex3D<float>(volume, 1.75F, 2.0F, 1.25F);
+  out[1] = tex1D<float>(bytes, 0.75F);
+}
+
+CORRECT(filtered_volume_and_bytes) {
+  const Image image(3, cudaArrayDefault);
+  cudaTextureDesc settings = {};
+  settings.filterMode = cudaFilterModeLinear;
+  cudaTextureObject_t volume = 0;
+  cudaCreateTextureObject(&volume, &image.resource, &settings, nullptr);
+
+  const unsigned char ends[] = {0, 255};
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<unsigned char>();
+  cudaResourceDesc line = {};
+  cudaMallocArray(&line.res.array.array, &format, 2);
+  cudaMemcpy2DToArray(line.res.array.array, 0, 0, ends, 2, 2, 1, cudaMemcpyHostToDevice);
+  settings.readMode = cudaReadModeNormalizedFloat;
+  cudaTextureObject_t bytes = 0;
+  cudaCreateTextureObject(&bytes, &line, &settings, nullptr);
+
+  Array<float> out(2);
+  look_between<<<1, 1>>>(volume, bytes, out);
+  // A texel's centre is half a step past its index.
+  REQUIRE(fabsf(out.at(0) - (1.25F + 4 * 1.5F + 16 * 0.75F)) < 0.1F);
+  REQUIRE(fabsf(out.at(1) - 0.25F) < 0.01F);
+  cudaDestroyTextureObject(volume);
+  cudaDestroyTextureObject(bytes);
+  cudaFreeArray(line.res.array.array);
 }
