@@ -49,6 +49,7 @@ struct LineCosts {
   double shared_atomic_requests = 0;
   double shared_atomic_wavefronts = 0;
   double shared_atomic_turns = 0;  ///< The most lanes at one address, summed over requests.
+  double shared_atomic_loops = 0;  ///< Requests that ptxas makes into loops of compare-and-swap.
   double atomic_requests = 0;      ///< Of global memory, like the next five.
   double atomic_sectors = 0;
   double atomic_ideal_sectors = 0;
@@ -108,6 +109,7 @@ inline constexpr auto kCostFields = std::to_array<CostField>({
     {"shared_atomic_requests", &LineCosts::shared_atomic_requests},
     {"shared_atomic_wavefronts", &LineCosts::shared_atomic_wavefronts},
     {"shared_atomic_turns", &LineCosts::shared_atomic_turns},
+    {"shared_atomic_loops", &LineCosts::shared_atomic_loops},
     {"atomic_requests", &LineCosts::atomic_requests},
     {"atomic_sectors", &LineCosts::atomic_sectors},
     {"atomic_ideal_sectors", &LineCosts::atomic_ideal_sectors},

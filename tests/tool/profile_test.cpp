@@ -4,6 +4,7 @@
 
 #include "browser/browser.h"
 #include "profile/gpu_run.h"
+#include "profile/summary.h"
 #include "support/workspace.h"
 #include "system/text.h"
 
@@ -49,7 +50,7 @@ TEST_F(ProfileCommand, NamesEachWastefulLineAndNoOther) {
 
 TEST_F(ProfileCommand, LeavesHealthyKernelsAlone) {
   const Json healthy = profile({kHealthyProgram});
-  EXPECT_EQ(healthy["kernels"].items().size(), 30U);
+  EXPECT_EQ(healthy["kernels"].items().size(), 31U);
   EXPECT_THAT(advice_in(healthy), testing::IsEmpty());
 }
 
@@ -75,6 +76,11 @@ TEST_F(ProfileCommand, CountsOneReciprocalForEachVariableDivisor) {
   const Json small = profile({kSmallProgram});
   constexpr double kWarps = 256 * 8;
   EXPECT_EQ(small["kernels"].items().at(2)["counts"]["special_instructions"].number(), kWarps);
+}
+
+TEST_F(ProfileCommand, NamesAPrivateKernelOfRelocatableCode) {
+  const Json small = profile({kSmallProgram, "-rdc=true"});
+  EXPECT_EQ(small["kernels"].items().at(2)["kernel"].string(), "divide");
 }
 
 TEST_F(ProfileCommand, JudgesForTheChosenMachine) {
@@ -115,6 +121,25 @@ TEST_F(ProfileCommand, TimerMatchesLaunchesToKernels) {
     EXPECT_EQ(kernel.measured.value().registers, kernel.registers);
     EXPECT_EQ(kernel.measured.value().blocks_per_sm, kernel.blocks_per_sm);
   }
+}
+
+TEST(ProfileSummary, SetsAMeasuredTimeAgainstThePeaks) {
+  profiling::Kernel kernel;
+  kernel.device = {.sms = 10,
+                   .cycles_per_second = 1e9,
+                   .dram_bytes_per_second = 100e9,
+                   .fp32_lanes = 50,
+                   .fp64_lanes = 1};
+  kernel.block_limits.resize(1);
+  kernel.dram_bytes_read = 50e6;
+  kernel.total.fp32_flops = 100e6;
+  const auto measured_row = [&](double seconds) {
+    kernel.measured = {.seconds = seconds};
+    return profiling::summarise({kernel, profiling::Bounds(kernel), {}, {}}).back().text;
+  };
+  EXPECT_EQ(measured_row(1e-3),
+            "1 ms: 50 GB/s, 50% of peak DRAM bandwidth; 100 GFLOP/s, 10% of the FP32 peak");
+  EXPECT_THAT(measured_row(0.4e-3), AllOf(HasSubstr("125%"), HasSubstr("L2 cache")));
 }
 
 TEST_F(ProfileCommand, WarnsOfAProgramThatFailed) {

@@ -145,7 +145,11 @@ void TrafficRecorder::count_shared(const Access& access, OpTraffic& op) {
   if (access.op.memory.kind == AccessKind::Atomic) {
     ++costs.shared_atomic_requests;
     costs.shared_atomic_wavefronts += shape.transactions;
-    costs.shared_atomic_turns += most_lanes_at_one_address(access);
+    const Type type = access.op.type;
+    // ptxas combines a warp's integers for one address, with a vote or a reduction.
+    const bool is_combined = shape.elements == 1 && (type == Type::S32 || type == Type::U32);
+    costs.shared_atomic_turns += is_combined ? 1 : most_lanes_at_one_address(access);
+    if (ptx::is_float(type) || type == Type::S64 || type == Type::U64) ++costs.shared_atomic_loops;
   } else if (shape.transactions == 0) {
     ++op.merges;
   } else {

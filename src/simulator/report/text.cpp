@@ -10,6 +10,17 @@
 namespace cudalabs::sim {
 namespace {
 
+// In relocatable code, a private function's symbol is __nv_static_LENGTH_FILE_SYMBOL.
+std::string without_file_prefix(const std::string& symbol) {
+  constexpr std::string_view kPrefix = "__nv_static_";
+  if (!symbol.starts_with(kPrefix)) return symbol;
+  std::size_t length = 0;
+  const char* end = symbol.data() + symbol.size();
+  const char* file = std::from_chars(symbol.data() + kPrefix.size(), end, length).ptr + 1;
+  const bool is_whole = file < end && length < static_cast<std::size_t>(end - file);
+  return is_whole ? std::string(file + length + 1, end) : symbol;
+}
+
 std::string demangle(const std::string& name) {
   // Without this test a plain name such as "f" would be read as a type, "float".
   if (!name.starts_with("_Z")) return name;
@@ -52,7 +63,7 @@ std::string coordinates(Dim3 value, Dim3 shape) {
 }
 
 std::string function_name(const std::string& mangled) {
-  std::string name = demangle(mangled);
+  std::string name = demangle(without_file_prefix(mangled));
   if (name.ends_with(')')) name = name.substr(0, find_last_outside_brackets(name, '('));
   name.erase(0, find_last_outside_brackets(name, ' ') + 1);  // a template's result type
   constexpr std::string_view kAnonymous = "(anonymous namespace)::";
@@ -63,7 +74,7 @@ std::string function_name(const std::string& mangled) {
 }
 
 std::string variable_name(const std::string& mangled) {
-  const std::string name = demangle(mangled);
+  const std::string name = demangle(without_file_prefix(mangled));
   return name.substr(find_last_outside_brackets(name, ':') + 1);
 }
 

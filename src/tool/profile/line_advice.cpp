@@ -130,9 +130,11 @@ Verdict check_global_atomics(const Subject& subject) {
 Verdict check_shared_atomics(const Subject& subject) {
   const LineCosts& line = subject.line;
   const double lanes = share(line.shared_atomic_turns, line.shared_atomic_requests);
+  // Each turn of a loop is a load and a compare-and-swap.
+  const double passes = 1 + share(line.shared_atomic_loops, line.shared_atomic_requests);
   const double weight =
-      subject.share_of_bound(seconds_on_sms(subject.kernel, line.shared_atomic_turns));
-  if (lanes < 12 || weight < 0.5) return {};
+      subject.share_of_bound(seconds_on_sms(subject.kernel, passes * line.shared_atomic_turns));
+  if (passes * lanes < 12 || weight < 0.5) return {};
   return Waste{fmt::format("{} lanes of a warp update the same address of shared memory, and take "
                            "turns. Combine their values with warp shuffles, and let one lane make "
                            "the atomic update.",

@@ -100,6 +100,9 @@ std::string measurement_of(const Kernel& kernel, const Roofline& roofline, doubl
     text += fmt::format("; {}, {} of the {} peak", in_units(rate, "FLOP/s"),
                         percent(rate / roofline.peak_flops_per_second), roofline.precision);
   }
+  if (bandwidth > kernel.device.dram_bytes_per_second) {
+    return text + ". That is more than DRAM can do, so the L2 cache has held some of the data.";
+  }
   if (seconds < kShortLaunch) text += ". Much of so short a time is the launch itself.";
   return text;
 }

@@ -162,6 +162,16 @@ __global__ void private_histogram(unsigned* bins) {
   atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
 }
 
+// ptxas makes one update of a warp's.
+__global__ void shared_counter(const float* in, unsigned* zeros) {
+  __shared__ unsigned count;
+  if (threadIdx.x == 0) count = 0;
+  __syncthreads();
+  if (in[own_index()] == 0) atomicAdd(&count, 1);
+  __syncthreads();
+  if (threadIdx.x == 0) zeros[blockIdx.x] = count;
+}
+
 __global__ void atomic_for_each_element(const float* in, float* out) {
   atomicAdd(&out[own_index()], in[own_index()]);
 }
@@ -258,6 +268,7 @@ int main() {
   atomic_for_each_block<<<kBlocks, kThreads>>>(in, out);
   atomic_for_each_warp<<<kBlocks, kThreads>>>(in, out);
   private_histogram<<<kBlocks, kThreads>>>(reinterpret_cast<unsigned*>(out));
+  shared_counter<<<kBlocks, kThreads>>>(in, reinterpret_cast<unsigned*>(out));
   atomic_for_each_element<<<kBlocks, kThreads>>>(in, out);
   branch_by_warp<<<kBlocks, kThreads>>>(in, out);
   short_branch<<<kBlocks, kThreads>>>(in, out);

@@ -15,7 +15,7 @@ __global__ void square_often(double* values) {
   values[blockIdx.x * blockDim.x + threadIdx.x] = x;
 }
 
-__global__ void divide(float* values, float divisor) {
+static __global__ void divide(float* values, float divisor) {
   float& x = values[blockIdx.x * blockDim.x + threadIdx.x];
   x = (x + 1) / 3 + x / divisor + (x + 2) / divisor;
 }

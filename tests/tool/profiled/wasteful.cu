@@ -120,6 +120,15 @@ __global__ void one_shared_total(const float* in, float* out) {
   if (threadIdx.x == 0) out[blockIdx.x] = total;
 }
 
+__global__ void four_shared_totals(const float* in, float* out) {
+  __shared__ float totals[4];
+  if (threadIdx.x < 4) totals[threadIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(&totals[threadIdx.x % 4], in[own_index()]);  // advice: atomic-contention
+  __syncthreads();
+  if (threadIdx.x < 4) out[4 * blockIdx.x + threadIdx.x] = totals[threadIdx.x];
+}
+
 __global__ void double_literal(const float* in, float* out) {
   const float x = in[own_index()];
   out[own_index()] = x * 0.1 + 1.3;  // advice: fp64
@@ -205,6 +214,7 @@ int main() {
   one_total<<<kBlocks, kThreads>>>(in, out);
   global_bins<<<kBlocks, kThreads>>>(out);
   one_shared_total<<<kBlocks, kThreads>>>(in, out);
+  four_shared_totals<<<kBlocks, kThreads>>>(in, out);
   double_literal<<<kBlocks, kThreads>>>(in, out);
   double_function<<<kBlocks, kThreads>>>(in, out);
   doubles_from_integers<<<kBlocks, kThreads>>>(out);
