@@ -13,15 +13,14 @@ constexpr std::size_t kMostPages = 16'384;
 constexpr std::size_t kMostStores = std::size_t{1} << 23;
 constexpr std::size_t kMostDownloadedBytes = std::size_t{64} << 20;
 
-// Every store of a run comes here. Most are of four bytes, which then take one vector instruction.
-[[gnu::always_inline]] inline void fill_codes(std::uint32_t* codes, std::size_t count,
-                                              std::uint32_t code) {
-  using Four = std::uint32_t __attribute__((vector_size(16)));
-  const Four four = {code, code, code, code};
-  if (count == 4) {
-    std::memcpy(codes, &four, sizeof four);
-  } else {
-    std::fill_n(codes, count, code);
+constexpr std::size_t kWordBytes = 4;
+
+// Writes the codes of a row of words, lane after lane, with one vector instruction for each.
+void fill_row(std::uint32_t* codes, std::uint32_t first_code) {
+  using WordCodes = std::uint32_t __attribute__((vector_size(kWordBytes * sizeof(std::uint32_t))));
+  WordCodes word = {first_code, first_code, first_code, first_code};
+  for (std::size_t lane = 0; lane < kWarpSize; ++lane, word += 1) {
+    std::memcpy(codes + lane * kWordBytes, &word, sizeof word);
   }
 }
 
@@ -31,6 +30,17 @@ void LastWriters::note_store(std::uint64_t launch, const Access& access) {
   const std::uint32_t number = store_number(launch, access);
   const Address base = access.buffer.address;
   const std::size_t bytes = access.op.memory.bytes;
+
+  // Every store of a run comes here, and most are of this kind.
+  const bool is_row =
+      bytes == kWordBytes && access.lanes() == kAllLanes && access.pattern->is_consecutive;
+  const std::size_t start = access.address() % kPageBytes;
+  if (is_row && number != 0 && start + kWarpSize * kWordBytes <= kPageBytes) {
+    if (Page* page = page_for_writing(access.address()))
+      fill_row(&(*page)[start], number * kWarpSize);
+    return;
+  }
+
   Page* page = nullptr;
   Address page_number = 0;
   for (const int lane : EachLane(access.lanes())) {
@@ -40,8 +50,8 @@ void LastWriters::note_store(std::uint64_t launch, const Access& access) {
     page_number = address / kPageBytes;
     if (page == nullptr) continue;
     const std::size_t first = address % kPageBytes;
-    fill_codes(&(*page)[first], std::min(bytes, kPageBytes - first),
-               number == 0 ? 0 : number * kWarpSize + lane);
+    std::fill_n(&(*page)[first], std::min(bytes, kPageBytes - first),
+                number == 0 ? 0 : number * kWarpSize + lane);
   }
 }
 

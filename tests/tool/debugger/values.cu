@@ -133,6 +133,7 @@ __global__ void tiles(const float* in) {
 }
 
 int main() {
+  cudaDeviceSetLimit(cudaLimitStackSize, 8192);  // For mix(), which calls itself.
   float* in = nullptr;
   cudaMallocManaged(&in, 80 * sizeof(float));
   for (int i = 0; i < 80; ++i) {
