@@ -40,13 +40,20 @@ class WriterWatch : public Observer {
 };
 
 struct RunningLaunch {
+  RunningLaunch(Grid& its_grid, LaunchFindings& its_findings, RoutineMaps its_maps,
+                LastWriters& writers, std::uint64_t number)
+      : grid(its_grid),
+        findings(its_findings),
+        maps(std::move(its_maps)),
+        writer_watch(writers, number) {}
+
   Grid& grid;
   LaunchFindings& findings;
   RoutineMaps maps;
   WriterWatch writer_watch;
-  FindingTimes times = {};
-  std::optional<StepRecorder> recorder = {};
-  std::optional<LinePrinter> printer = {};
+  FindingTimes times;
+  std::optional<StepRecorder> recorder;
+  std::optional<LinePrinter> printer;
 };
 
 // All that starts afresh when a grader comes to the input that was asked for.
@@ -83,8 +90,8 @@ class Session : public Debugger {
 
   void launch_started(Grid& grid, LaunchFindings& findings) override {
     const std::uint64_t number = ++results_.launch_count;
-    running_.reset(
-        new RunningLaunch{grid, findings, RoutineMaps(modules_), {results_.writers, number}});
+    running_ = std::make_unique<RunningLaunch>(grid, findings, RoutineMaps(modules_),
+                                               results_.writers, number);
     RunningLaunch& launch = *running_;
     if (is_on_input_ && plan_.line != 0) {
       start_printing(launch, number);
