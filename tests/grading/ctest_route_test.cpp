@@ -23,7 +23,8 @@ class CTestRoute : public AnswerFolder {
                       "set_target_properties(cudalabs_simulator PROPERTIES IMPORTED_LOCATION [[",
                       toolchain.simulator.string(),
                       "]])\n"
-                      "add_library(cudalabs_simulator_libraries ALIAS cudalabs_simulator)\n"));
+                      "add_library(cudalabs_simulator_libraries ALIAS cudalabs_simulator)\n"
+                      "add_library(cudalabs_debugger ALIAS cudalabs_simulator)\n"));
   }
 
   /// Returns what `command` has printed.

@@ -13,7 +13,7 @@ TEST_F(Grading, TakesADeviceLambdaAndTheBooksVolatileWithoutAWarning) {
   const Verdict verdict = grade(request_with(read_file(lab.solution).value() + R"(
     template <typename Work> __global__ void call(Work work) { work(); }
     void launch(volatile int* p) { call<<<1, 1>>>([=] __device__ { p[0] += p[1]++; }); })"));
-  EXPECT_EQ(verdict.status, Status::Passed) << verdict.text();
+  ASSERT_EQ(verdict.status, Status::Passed) << verdict.text();
   EXPECT_EQ(verdict.warnings, "");
   EXPECT_EQ(verdict.checks.front().id, "VectorAdd.AddsOnTheCPU");
 }

@@ -127,7 +127,7 @@ class FileCompiler {
         object_(std::move(object)) {
     options_.code = fitted_to_source(options_.code, source_.text);
     // ptxas cannot read line information that has a quotation mark in a file's name.
-    if (contains(source_.path.string(), "\"")) options_.code.machine_code.clear();
+    if (contains(source_.path.string(), "\"")) options_.code = without_ptxas(options_.code);
     // On such code ptxas takes three times as long as all the rest, for figures that no real build
     // would have. Only nvlink needs its work.
     if (options_.keeps_variables && !options_.relocatable) options_.code.machine_code.clear();

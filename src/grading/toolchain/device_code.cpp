@@ -35,6 +35,13 @@ Arguments gencode_options(const DeviceCode& code) {
   return options;
 }
 
+DeviceCode without_ptxas(DeviceCode code) {
+  code.machine_code.clear();
+  code.latest = std::min(code.latest, kAmpere);
+  if (!code.was_asked_for) code.architecture = std::min(code.architecture, kAmpere);
+  return code;
+}
+
 std::string capability_text(int architecture) {
   return concat(architecture / 10, ".", architecture % 10);
 }

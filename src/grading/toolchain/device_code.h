@@ -30,6 +30,9 @@ struct DeviceCode {
 /// nvcc's options for `code`.
 Arguments gencode_options(const DeviceCode& code);
 
+/// The nearest to `code` for which nvcc does not run ptxas. From Hopper on, it runs even for PTX.
+DeviceCode without_ptxas(DeviceCode code);
+
 /// "8.0" for 80.
 std::string capability_text(int architecture);
 

@@ -97,7 +97,8 @@ std::uint32_t unwound_frame_bytes(std::string_view table, const Elf64_Sym& funct
     table.remove_prefix(whole.size());
     if (entry.start != function.st_value || entry.code_bytes != function.st_size) continue;
     const std::size_t move = whole.find(kMoveStackPointer, sizeof entry);
-    return move == whole.npos ? 0 : read_leb128(whole.substr(move + kMoveStackPointer.size()));
+    if (move == std::string_view::npos) return 0;
+    return read_leb128(whole.substr(move + kMoveStackPointer.size()));
   }
   return 0;
 }

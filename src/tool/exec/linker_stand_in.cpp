@@ -31,7 +31,8 @@ Arguments with_files_read(const Arguments& arguments) {
     const auto text = argument.starts_with('@') ? read_file(argument.substr(1)) : std::nullopt;
     if (!text) all.push_back(argument);
     for (std::string line : split(text.value_or(""), '\n')) {
-      for (std::size_t at = line.find('\\'); at != line.npos; at = line.find('\\', at + 1)) {
+      for (std::size_t at = line.find('\\'); at != std::string::npos;
+           at = line.find('\\', at + 1)) {
         line.erase(at, 1);
       }
       all.push_back(line);

@@ -10,6 +10,9 @@ constexpr int kIndex64 = 3;
 constexpr int kColumnOrder = 1;  // of cusparseOrder_t
 constexpr int kRowOrder = 2;
 
+// The descriptors of the older API. Programs make them beside a handle, often for no use.
+struct OldDescriptor {};
+
 // As the caller gives it.
 struct Indices {
   void* start;
@@ -162,9 +165,6 @@ int cusparseSpMatGetFormat(Handle handle, int* format) {
     call.give(format, matrix.format);
   });
 }
-
-// The descriptors of the older API. Programs make them beside a handle, often for no use.
-struct OldDescriptor {};
 
 int cusparseCreateMatDescr(Handle* result) {
   return library_call(__func__, kSparseCodes,
