@@ -82,11 +82,11 @@ TEST_F(Debug, AgreesWithPrintf) {
 
 // Lab 09's lesson has the transcript of cuda-gdb at this stop, on an H100.
 TEST_F(Debug, AgreesWithTheRecordingOfCudaGdb) {
-  const Arguments on_its_demonstration = {
-      "--file", REPOSITORY "/tests/labs/09_debugging/skeleton.cu", "--machine", "h100", "--warp",
-      "5"};
+  const char* const unrepaired = REPOSITORY "/tests/labs/09_debugging/skeleton.cu";
+  // With --machine, it is the demonstration that runs, and not a check.
+  const Arguments options = {"--file", unrepaired, "--machine", "h100", "--warp", "5"};
   const nlohmann::json stop =
-      stops("09", 35, "i,n,readings[i-2],readings[i-1],readings[i]", on_its_demonstration).at(0);
+      stops("09", 35, "i,n,readings[i-2],readings[i-1],readings[i]", options).at(0);
   EXPECT_EQ(
       stop.at("lanes").at(7).at("values"),
       R"({"i": 167, "n": 168, "readings[i-2]": 5, "readings[i-1]": 3, "readings[i]": 2})"_json);
