@@ -111,6 +111,16 @@ TEST_F(Debug, NeverShowsAValueFromAnEarlierLap) {
   }
 }
 
+TEST_F(Debug, StopsOnceAtALineWhoseConstantIsUsedAgain) {
+  const Arguments shares_constants = {"--", "a", "b"};
+  const nlohmann::json first_use = stops(kSteps, 50, "scale", shares_constants);
+  ASSERT_EQ(first_use.size(), 1U);
+  EXPECT_EQ(value(first_use[0], 0, "scale"), nullptr);
+  const nlohmann::json second_use = stops(kSteps, 52, "scale", shares_constants);
+  ASSERT_EQ(second_use.size(), 1U);
+  EXPECT_EQ(value(second_use[0], 0, "scale"), 7);
+}
+
 TEST_F(Debug, CalculatesAsAKernelWould) {
   const nlohmann::json expected = R"({
     "in[blockIdx.x * 64 + t + 1]": 4.5, "tile[63 - t]": 60.5, "mine[-2]": 1.5, "tile[t + 61]": null,

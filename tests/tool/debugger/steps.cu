@@ -45,13 +45,23 @@ struct i {};  // As HTML, a name with this in it would be in italics.
 template <typename Tag>
 __global__ void named() {}
 
+// nvcc makes the 1 of the braces apart from them, and gives it the line of the first 1.
+__global__ void share_constants(float* out) {
+  float scale = 1;
+  scale += 6;
+  const float weights[2] = {1, 0};
+  *out = scale * weights[threadIdx.x];
+}
+
 int main(int argc, char** /*argv*/) {
   float* in = nullptr;
   float* out = nullptr;
   cudaMalloc(&in, 128 * sizeof(float));
   cudaMalloc(&out, 128 * sizeof(float));
   std::puts("<i>Not italic</i>");
-  if (argc > 1) {
+  if (argc > 2) {
+    share_constants<<<1, 1>>>(out);
+  } else if (argc > 1) {
     count<<<1, 64>>>(reinterpret_cast<int*>(out), 50000);
   } else {
     fill<<<2, 64>>>(in);

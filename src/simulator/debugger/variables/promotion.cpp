@@ -15,7 +15,9 @@ bool is_frame_pointer(const ptx::Operand& operand) {
   return operand.name == "%SP" || operand.name == "%SPL";
 }
 
-std::string register_for(std::uint64_t offset) { return text("%local", offset, "_"); }
+constexpr std::string_view kPromotedPrefix = "%local";
+
+std::string register_for(std::uint64_t offset) { return text(kPromotedPrefix, offset, "_"); }
 
 class Promotion {
  public:
@@ -188,6 +190,8 @@ class Promotion {
 };
 
 }  // namespace
+
+bool is_promoted(std::string_view name) { return name.starts_with(kPromotedPrefix); }
 
 void promote_scalars(ptx::Function& function, Scopes& scopes) {
   const auto depot =

@@ -10,4 +10,7 @@ namespace cudalabs::sim {
 // Changes the function's instructions but not their number, and the homes of its variables.
 void promote_scalars(ptx::Function& function, Scopes& scopes);
 
+// Whether this is the name of a register that promote_scalars() made.
+bool is_promoted(std::string_view name);
+
 }  // namespace cudalabs::sim

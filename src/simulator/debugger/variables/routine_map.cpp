@@ -1,8 +1,10 @@
 #include "debugger/variables/routine_map.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
+#include "debugger/variables/promotion.h"
 #include "report/source_files.h"
 
 namespace cudalabs::sim {
@@ -11,6 +13,30 @@ namespace {
 const Scopes& no_scopes() {
   static const auto& none = *new Scopes;  // kernels may run after static destructors
   return none;
+}
+
+// A variable's own register is written by an assignment, which is a real step.
+bool only_makes_constant(const ptx::Instruction& instruction) {
+  using Form = ptx::Operand::Form;
+  if (instruction.opcode != "mov" || instruction.operands.size() != 2) return false;
+  const Form source = instruction.operands[1].form;
+  const bool is_number =
+      source == Form::Integer || source == Form::Float32 || source == Form::Float64;
+  return is_number && !is_promoted(instruction.operands[0].name);
+}
+
+// nvcc shares a constant between the statements of a block. It may make it just before a later one,
+// but still gives it the line of the first. So a visit to a line that does no more is not a step.
+std::vector<bool> find_stray_constants(const std::vector<ptx::Instruction>& instructions) {
+  std::vector<bool> is_stray;
+  for (auto first = instructions.begin(); first != instructions.end();) {
+    const auto end = std::find_if(first, instructions.end(), [&](const ptx::Instruction& next) {
+      return next.location != first->location;
+    });
+    is_stray.insert(is_stray.end(), end - first, std::all_of(first, end, only_makes_constant));
+    first = end;
+  }
+  return is_stray;
 }
 
 }  // namespace
@@ -47,12 +73,13 @@ void RoutineMap::mark_scopes() {
 void RoutineMap::mark_lines() {
   const ptx::Function& function = *routine.source.function;
   const std::vector<std::uint32_t>& first_op_of = routine.source.first_op_of;
+  const std::vector<bool> is_stray = find_stray_constants(function.instructions);
   int previous = ptx::Location::kNone;
   for (std::size_t at = 0; at < function.instructions.size(); ++at) {
     const ptx::Instruction& instruction = function.instructions[at];
     const bool is_new_location =
         std::exchange(previous, instruction.location) != instruction.location;
-    if (instruction.location == ptx::Location::kNone) continue;
+    if (instruction.location == ptx::Location::kNone || is_stray[at]) continue;
     Spot& spot = spots_[first_op_of[at]];
     if (instruction.opcode == "bra") {
       const auto target = function.labels.find(instruction.operands.at(0).name);
