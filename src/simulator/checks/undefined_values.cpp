@@ -14,6 +14,10 @@ constexpr std::size_t kMaxOrigins = 1 << 21;
 // The time that tracing an op takes, in the units of Op::cost.
 constexpr std::uint32_t kTracingCost = 15;
 
+bool starts_product(const Op& op) {
+  return op.dataflow == Dataflow::Product || op.feeds == Feeds::Product;
+}
+
 }  // namespace
 
 void UndefinedValues::accessed(const Access& access) {
@@ -35,8 +39,7 @@ std::optional<Undefined> UndefinedValues::start_following(const Origin& origin, 
                                                           int lane) {
   if (step.frame->in_library(*origin.op) || origins_.size() == kMaxOrigins) return std::nullopt;
   if (reported_.contains(origin.site)) {  // only the count of threads is still wanted
-    findings_.add(origin.buffer != nullptr ? Kind::Uninitialized : Kind::WarpMask, *origin.site,
-                  *step.warp, lane_bit(lane));
+    findings_.add(origin.kind(), *origin.site, *step.warp, lane_bit(lane));
     return std::nullopt;
   }
   origins_.push_back(origin);
@@ -123,6 +126,18 @@ void UndefinedValues::shuffled(const Op& op, const Step& step, const Row<int>& s
   }
   for (const int lane : EachLane(step.lanes)) {
     registers_.set(step, op.out[0], lane, results[lane]);
+  }
+}
+
+void UndefinedValues::summed_unwritten(const Op& op, const Step& step, Register sum,
+                                       LaneMask lanes) {
+  const Site& site = step.frame->user_site(op);
+  // Values that have been reported are no longer followed, so local memory may hold their poison.
+  if (op.dataflow == Dataflow::Memory && !reported_.empty() && !reported_.contains(&site)) return;
+  for (const int lane : EachLane(lanes & ~registers_.lanes(step, sum))) {
+    const Origin origin = {
+        &op, &site, nullptr, 0, step.warp->block->index, step.warp->thread(lane)};
+    registers_.set(step, sum, lane, start_following(origin, step, lane));
   }
 }
 
@@ -218,9 +233,7 @@ void UndefinedValues::report_uses(Register input, const Op& use, const Step& ste
 
 void UndefinedValues::report(const Origin& origin, const Op& use, const Step& step, int lane,
                              std::string_view how) {
-  const bool is_read = origin.buffer != nullptr;
-  auto* entry = findings_.add(is_read ? Kind::Uninitialized : Kind::WarpMask, *origin.site,
-                              *step.warp, lane_bit(lane));
+  auto* entry = findings_.add(origin.kind(), *origin.site, *step.warp, lane_bit(lane));
   reported_.insert(origin.site);
   if (entry == nullptr) return;
 
@@ -228,13 +241,25 @@ void UndefinedValues::report(const Origin& origin, const Op& use, const Step& st
   const std::string thread = thread_name(*step.grid, origin.block, origin.thread);
   if (!how.empty())
     finding.notes.push_back({step.frame->user_site(use).line, text("the value ", how, " here")});
-  if (is_read) {
+  if (origin.buffer != nullptr) {
     finding.message = text(thread, " ", verb_for(origin.op->memory.kind), " ",
                            element_name(*step.grid, *origin.buffer,
                                         static_cast<std::int64_t>(origin.offset), *origin.op),
                            ", which has not been given a value");
     add_history(finding, *origin.buffer);
     entry->advice = advice_on_unwritten(*origin.buffer);
+  } else if (starts_product(*origin.op)) {
+    finding.message =
+        text(thread, " adds a matrix product to an accumulator that has not been given a value");
+    entry->advice =
+        "A fragment does not start at zero. Call wmma::fill_fragment(accumulator, 0) before the "
+        "first mma_sync, or load it. With mma.sync, set the accumulator's registers to 0.";
+  } else if (!origin.is_shuffle()) {
+    finding.message =
+        text(thread, " computes with a local variable that has not been given a value");
+    entry->advice =
+        "A local variable does not start at zero. Give it a first value, as in `float sum = 0;` "
+        "or `float sums[4] = {};`.";
   } else {
     finding.message =
         text(thread, " shuffles a value from lane ", origin.offset, ", which does not take part");

@@ -1,5 +1,5 @@
-// Follows undefined values, those read from unwritten memory or shuffled from an absent lane, until
-// the program uses one.
+// Follows undefined values, those read from unwritten memory or an unwritten accumulator, or
+// shuffled from an absent lane, until the program uses one.
 //
 // Reading such a value is no mistake: correct code copies padding, and computes with elements that
 // it later drops. A use is a branch on it, an address made from it, an atomic, printing it, or a
@@ -24,6 +24,7 @@ class UndefinedValues : public Observer {
   [[nodiscard]] bool watches_accesses() const override { return true; }
   void accessed(const Access& access) override;
   void shuffled(const Op& op, const Step& step, const Row<int>& sources) override;
+  void summed_unwritten(const Op& op, const Step& step, Register sum, LaneMask lanes) override;
   void op_traced(const Op& op, const Step& step, LaneMask arriving) override;
   void private_accessed(const Op& op, const Step& step, const std::byte* base,
                         const Pattern& pattern) override;
@@ -33,11 +34,14 @@ class UndefinedValues : public Observer {
   void block_finished(const Block& block) override;
 
  private:
-  // The read or the shuffle that a value came from.
+  // The read, the sum or the shuffle that a value came from.
   struct Origin {
+    [[nodiscard]] bool is_shuffle() const { return op->dataflow == Dataflow::Shuffle; }
+    [[nodiscard]] Kind kind() const { return is_shuffle() ? Kind::WarpMask : Kind::Uninitialized; }
+
     const Op* op;
     const Site* site;
-    const Buffer* buffer;  // null for a shuffle
+    const Buffer* buffer;  // null for a sum or a shuffle
     std::uint64_t offset;  // in the buffer, or else the absent lane
     std::uint64_t block;
     std::uint32_t thread;

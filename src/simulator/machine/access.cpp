@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "machine/accumulators.h"
 #include "machine/address_resolution.h"
 #include "machine/grid.h"
 
@@ -123,6 +124,7 @@ bool update_pattern(const Op& op, const Step& step, const Pattern* last) {
 void access_private(const Op& op, Step& step, std::byte* base, const Pattern& pattern) {
   if (step.warp->traced) step.grid->announce(&Observer::private_accessed, op, step, base, pattern);
   op.memory.transfer(op, step, base, pattern);
+  if (op.feeds != Feeds::Nothing) watch_local_load(op, step, pattern.lanes);
 }
 
 Address generic_address(const Op& op, const Step& step, int lane) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "machine/accumulators.h"
 #include "machine/control_flow.h"
 
 namespace cudalabs::sim {
@@ -86,6 +87,7 @@ void analyse_flow(Routine& routine) {
   const std::vector<BasicBlock> blocks = find_basic_blocks(routine);
   rank(routine, blocks);
   trace_results(routine, blocks);
+  find_accumulators(routine, blocks);
 }
 
 }  // namespace cudalabs::sim

@@ -7,7 +7,7 @@
 
 namespace cudalabs::sim {
 
-Frame::Frame(const Routine& of) : routine(&of) {
+Frame::Frame(const Routine& of) : routine(&of), unwritten(of.watched_registers) {
   const std::size_t bytes = of.register_bytes + std::size_t{of.private_bytes} * kWarpSize;
   storage_ = std::make_unique<CacheLine[]>(bytes / sizeof(CacheLine) + 1);
   Step step{.registers = registers(), .lanes = kAllLanes};
@@ -46,6 +46,9 @@ Frame& FramePool::enter(const Routine& routine, Frame* caller, const Op* call, L
     if (caller != nullptr) caller->callees.push_back(frame);
   }
   frame->lanes |= lanes;
+  for (LaneMask& unwritten : frame->unwritten) {
+    unwritten |= lanes;
+  }
   if (routine.local_bytes != 0) {
     for (const int lane : EachLane(lanes)) {
       fill_with_poison(frame->private_memory(lane), routine.local_bytes);

@@ -40,6 +40,7 @@ struct Frame {
   std::vector<Frame*> callees;
   const Op* user_call = nullptr;
   bool called_by_library = false;
+  std::vector<LaneMask> unwritten;  // for each register that accumulators.h watches
 
  private:
   struct alignas(64) CacheLine {

@@ -63,6 +63,10 @@ class Observer {
   // A shuffle reads from `sources`. Announced if the warp is traced or a source is not there.
   virtual void shuffled(const Op& /*op*/, const Step& /*step*/, const Row<int>& /*sources*/) {}
 
+  // `sum` holds a variable that nothing has written, and is about to be added to.
+  virtual void summed_unwritten(const Op& /*op*/, const Step& /*step*/, Register /*sum*/,
+                                LaneMask /*lanes*/) {}
+
   // As op_traced(), but only to the warp's `stepper`, so that the checks run as they always do.
   virtual void op_stepped(const Op& /*op*/, const Step& /*step*/, LaneMask /*arriving*/) {}
 

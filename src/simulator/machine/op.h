@@ -14,6 +14,7 @@ namespace cudalabs::sim {
 struct Op;
 struct Step;
 struct Pattern;
+struct Watch;
 using ptx::Space;
 using ptx::Type;
 
@@ -67,6 +68,9 @@ enum class Dataflow : std::uint8_t {
   Product,    // of matrices, whose registers are in Routine::products
 };
 
+// The sum that a load's result goes into; see accumulators.h.
+enum class Feeds : std::uint8_t { Nothing, Arithmetic, Product };
+
 enum class Rounding : std::uint8_t { Nearest, Zero, Down, Up };
 
 enum class AccessKind : std::uint8_t { Load, Store, Atomic };
@@ -115,6 +119,7 @@ struct Op {
   bool joins = false;       // lanes that took different paths can meet here
   std::uint32_t index = 0;  // unique in the program
   std::uint32_t cost = 1;   // roughly the time that simulating it takes
+  Watch* watch = nullptr;   // see accumulators.h
   Register guard;
   std::array<Register, 4> out;
   std::array<Register, 5> in;
@@ -146,6 +151,7 @@ struct Op {
   bool result_is_used = false;
   bool steers = false;     // a branch depends on the result
   bool ends_loop = false;  // leaving a loop depends on the result
+  Feeds feeds = Feeds::Nothing;
 };
 
 }  // namespace cudalabs::sim

@@ -33,6 +33,18 @@ struct Constant {
   std::optional<std::size_t> dynamic_shared_name;  // if it is the address of one of the program's
 };
 
+// What an op does with the registers that accumulators.h watches, which it numbers from 0.
+struct Watch {
+  struct Sum {
+    Register place;
+    std::uint32_t number = 0;
+  };
+
+  std::vector<Sum> sums;  // that it adds to
+  std::vector<std::uint32_t> written;
+  std::optional<std::uint32_t> copied;  // into the written one
+};
+
 // What a routine was decoded from. The debugger needs it, so it is kept for code built with -G.
 struct RoutineSource {
   const ptx::Module* module = nullptr;
@@ -61,6 +73,8 @@ struct Routine {
   std::vector<std::vector<std::uint32_t>> switch_tables;
   std::vector<std::string> unsupported_features;
   std::deque<Site> sites;
+  std::deque<Watch> watches;
+  std::uint32_t watched_registers = 0;
   RoutineSource source;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "machine/accumulators.h"
 #include "machine/barriers.h"
 #include "machine/calls.h"
 #include "machine/collectives.h"
@@ -123,6 +124,7 @@ void run_strand(Grid& grid, Warp& warp, Strand& strand) {
     if (op->guarded) step.lanes &= step.predicate(op->guard) ^ (op->guard_negated ? kAllLanes : 0);
     grid.count(*op, step.lanes);
     if (warp.stepper != nullptr) warp.stepper->op_stepped(*op, step, strand.lanes);
+    if (op->watch != nullptr) watch_accumulators(*op, step);
     if (warp.traced) grid.announce(&Observer::op_traced, *op, step, strand.lanes);
 
     if (op->flow == Flow::Next) {

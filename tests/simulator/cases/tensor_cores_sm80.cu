@@ -65,6 +65,34 @@ CASE(tile_without_a_barrier, "shared-race", "nothing orders the two") {
   square_in_shared<<<1, 256>>>(16, false, out);
 }
 
+template <typename Sum, bool kFills>
+__global__ void sum_squares(const half* in, int count, Sum* out) {
+  wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> left;
+  wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> right;
+  wmma::fragment<wmma::accumulator, 16, 16, 16, Sum> sums;
+  if (kFills) wmma::fill_fragment(sums, 0);
+  for (int i = 0; i < count; ++i) {
+    wmma::load_matrix_sync(left, in + 256 * i, 16);
+    wmma::load_matrix_sync(right, in + 256 * i, 16);
+    wmma::mma_sync(sums, left, right, sums);  // <- never_filled halves_never_filled
+  }
+  wmma::store_matrix_sync(out, sums, 16, wmma::mem_row_major);
+}
+
+template <typename Sum, bool kFills>
+float sum_of_squares(int count) {
+  Array<half> in(256 * count, 1);
+  Array<Sum> out(256);
+  sum_squares<Sum, kFills><<<1, 32>>>(in, count, out);
+  return out.at(255);
+}
+
+CORRECT(filled_before_a_loop) { REQUIRE((sum_of_squares<float, true>(5) == 80)); }
+CASE(never_filled, "uninitialized", "wmma::fill_fragment") { sum_of_squares<float, false>(5); }
+CASE(halves_never_filled, "uninitialized", "wmma::fill_fragment") {
+  sum_of_squares<half, false>(1);
+}
+
 // Only the first `rows` rows of the left factor are written, and `kept` rows of the sums are used.
 __global__ void multiply_ragged(int rows, int kept, float* out) {
   __shared__ alignas(32) half tile[16 * 16];

@@ -1,4 +1,4 @@
-// Unwritten memory, and values shuffled from absent lanes.
+// Unwritten memory and accumulators, and values shuffled from absent lanes.
 #include "case.h"
 
 __global__ void twice(const float* in, float* out) {
@@ -188,6 +188,79 @@ CORRECT(kernel_copies_a_partly_written_buffer) {
   cudaMemset(in, 0, 10 * sizeof(int));
   copy_all<<<2, 32>>>(in, out);
   REQUIRE(out.at(9) == 0);
+}
+
+template <typename Number>
+__global__ void sum_from_nothing(Number* out, int n, int threads_that_clear) {
+  Number sum;
+  if (threadIdx.x < threads_that_clear) sum = out[threadIdx.x];
+  for (int i = 0; i < n; ++i) {
+    sum += i * sum + 1;  // <- sum_never_cleared short_sum_never_cleared count_cleared_by_some
+  }
+  out[threadIdx.x] = sum;
+}
+
+CASE(sum_never_cleared, "uninitialized", "as in `float sum = 0;`") {
+  Array<float> out(32);
+  sum_from_nothing<float><<<1, 32>>>(out, 8, 0);
+}
+
+// It runs only the remainder of the unrolled loop.
+CASE(short_sum_never_cleared, "uninitialized", "a local variable that has not been given") {
+  Array<double> out(32);
+  sum_from_nothing<double><<<1, 32>>>(out, 1, 0);
+}
+
+// The second warp uses the frame that the first has written.
+CASE(count_cleared_by_some, "uninitialized", "thread 40 ") {
+  Array<int> out(64, 0);
+  sum_from_nothing<int><<<1, 64>>>(out, 5, 40);
+}
+
+CORRECT(sum_cleared_on_the_path_taken) {
+  Array<int> out(64, 0);
+  sum_from_nothing<int><<<1, 64>>>(out, 3, 64);
+  REQUIRE(out.at(63) == 10);
+}
+
+// The indices keep the array in local memory.
+__global__ void sum_in_bins(float* out, int n, int cleared, int wanted) {
+  float bins[8];
+  for (int i = 0; i < cleared; ++i) {
+    bins[i] = 0;
+  }
+  for (int i = 0; i < n; ++i) {
+    bins[(i + threadIdx.x) % 8] += 2;  // <- local_array_partly_cleared
+  }
+  out[threadIdx.x] = bins[wanted];
+}
+
+CASE(local_array_partly_cleared, "uninitialized", "a local variable that has not been given") {
+  Array<float> out(32);
+  sum_in_bins<<<1, 32>>>(out, 16, 4, 5);
+}
+
+CORRECT(uncleared_bins_are_dropped) {
+  Array<float> out(32);
+  sum_in_bins<<<1, 32>>>(out, 16, 4, 3);
+  REQUIRE(out.at(9) == 4);
+}
+
+__global__ void start_sums_late(float* out, int n, int first) {
+  float sum;
+  float of_lane_zero;
+  if (threadIdx.x == 0) of_lane_zero = out[0];
+  for (int i = 0; i < n; ++i) {
+    sum = i == first ? 1 : sum + 2;
+    of_lane_zero += i;
+  }
+  out[threadIdx.x] = sum + __shfl_sync(kWholeWarp, of_lane_zero, 0);
+}
+
+CORRECT(unwritten_sums_are_replaced) {
+  Array<float> out(32, 100);
+  start_sums_late<<<1, 32>>>(out, 5, 0);
+  REQUIRE(out.at(7) == 9 + 110);
 }
 
 __global__ void sum_few_lanes(int* out, int first_gap) {
