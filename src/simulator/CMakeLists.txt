@@ -65,7 +65,7 @@ function(add_simulator library)
   list(TRANSFORM common_instructions REPLACE ".+" "machine/instructions/\\0.cpp")
   add_simulator_part(instructions FILES ${common_instructions})
   add_simulator_part(execution FILES
-    machine/access.cpp machine/accumulators.cpp machine/address_resolution.cpp machine/barriers.cpp
+    machine/access.cpp machine/address_resolution.cpp machine/barriers.cpp
     machine/buffer.cpp machine/byte_set.cpp
     machine/collectives.cpp machine/step.cpp machine/warp.cpp checks/access_history.cpp
     checks/counting.cpp checks/race_check.cpp checks/thread_order.cpp checks/undefined_values.cpp checks/unwritten_memory.cpp

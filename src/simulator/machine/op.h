@@ -119,7 +119,6 @@ struct Op {
   bool joins = false;       // lanes that took different paths can meet here
   std::uint32_t index = 0;  // unique in the program
   std::uint32_t cost = 1;   // roughly the time that simulating it takes
-  Watch* watch = nullptr;   // see accumulators.h
   Register guard;
   std::array<Register, 4> out;
   std::array<Register, 5> in;
@@ -151,7 +150,10 @@ struct Op {
   bool result_is_used = false;
   bool steers = false;     // a branch depends on the result
   bool ends_loop = false;  // leaving a loop depends on the result
+
+  // Filled in by accumulators.h.
   Feeds feeds = Feeds::Nothing;
+  Watch* watch = nullptr;
 };
 
 }  // namespace cudalabs::sim
