@@ -18,7 +18,8 @@ std::string recorded(const std::string& name) {
 std::string output_of(const std::string& program) {
   const ProgramRun run = run_program({program_path(program)});
   for (const PrintedFinding& finding : run.findings) {
-    EXPECT_EQ(finding.kind, "not-a-number") << finding.text;  // Edge inputs make them on purpose.
+    // The programs make NaNs and try odd formats on purpose.
+    EXPECT_TRUE(finding.kind == "not-a-number" || finding.kind == "printf-format") << finding.text;
   }
   EXPECT_EQ(run.exit_status, 0) << run.err;
   return run.out;

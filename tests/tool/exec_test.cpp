@@ -54,6 +54,27 @@ TEST_F(ExecCommand, BuildsACMakeProject) {
   expect_to_run_by_itself("out/app");
 }
 
+TEST_F(ExecCommand, LinksTheSimulatedLibrariesInAnyOrder) {
+  // Not every toolkit has cuBLAS's header.
+  write("dot.cpp", R"(
+    extern "C" int cudaMallocManaged(float**, unsigned long, unsigned), cudaFree(void*),
+        cublasCreate_v2(void**), cublasSdot_v2(void*, int, float*, int, float*, int, float*);
+    int main() {
+      void* handle;
+      float *x, dot = 0;
+      cublasCreate_v2(&handle);
+      cudaMallocManaged(&x, 8, 1);
+      x[0] = 3, x[1] = 4;
+      cublasSdot_v2(handle, 2, x, 1, x, 1, &dot);
+      cudaFree(x);
+      return dot;
+    })");
+  for (const std::string link : {"nvcc dot.cpp -lcublas", "g++ dot.cpp -lcudart -lcublas"}) {
+    const Transcript run = lab({"exec", "--", "sh", "-c", link + " && ./a.out"});
+    EXPECT_EQ(run.status, 25) << link << "\n" << run.err;
+  }
+}
+
 TEST_F(ExecCommand, RefusesWhatNvccRefusesWithTheCure) {
   const Transcript nvcc = lab({"exec", "--", "nvcc", "-c", "kernel.cu"});
   EXPECT_EQ(nvcc.status, 255);

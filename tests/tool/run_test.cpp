@@ -288,7 +288,7 @@ TEST_F(RunCommand, BuildsForTheGpuAndLinksTheLibrariesThatAreCalled) {
 TEST_F(RunCommand, AskingForAGpuWithoutOneIsASkip) {
   write("main.cu", "int main() {}");
   EXPECT_EQ(lab({"run", "main.cu", "--gpu"}).status, 77);
-  EXPECT_EQ(lab({"run", "linear_algebra"}).status, 77);
+  EXPECT_EQ(lab({"run", "linear_algebra", "--gpu"}).status, 77);
 }
 
 TEST_F(RunCommand, RefusesBadRequestsAndLosesNothing) {

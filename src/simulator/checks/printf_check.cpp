@@ -43,6 +43,12 @@ std::map<Address, StoredArgument> arguments_of(const Op& call, const Step& step,
 void PrintfCheck::formatted(const Op& op, const Step& step, int lane,
                             std::span<const FormatUse> uses) {
   if (uses.empty() || step.frame->in_library(op) || !checked_.insert(&op).second) return;
+  if (const auto unknown = std::ranges::find(uses, 0, &FormatUse::bytes); unknown != uses.end()) {
+    report(op, step, lane,
+           text("a kernel prints ", unknown->conversion,
+                " as it stands, since it cannot take a precision from the arguments"));
+    return;
+  }
   const std::map<Address, StoredArgument> stored = arguments_of(op, step, lane);
   // Otherwise the arguments were stored somewhere else, and nothing is known about them.
   if (uses.front().address != 0 && !stored.contains(uses.front().address)) return;
@@ -78,8 +84,7 @@ void PrintfCheck::report(const Op& op, const Step& step, int lane, const std::st
   entry->advice =
       "A kernel's printf packs its arguments, so one wrong size also spoils those after it. Use %d "
       "for an int, %f for a float or a double, %p for a pointer, and %lld or %llu for 64 bits, "
-      "such "
-      "as a size_t.";
+      "such as a size_t.";
 }
 
 }  // namespace cudalabs::sim

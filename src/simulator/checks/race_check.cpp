@@ -20,6 +20,11 @@ bool tolerates_stale_read(const Op& atomic) {
   return !replaces || atomic.result_is_used || atomic.in[1].is_constant;
 }
 
+// NVIDIA's libraries order their own accesses in ways that this check does not all know.
+bool is_trusted(const Op& op, const Step& step) {
+  return step.frame->in_library(op) && !op.site->is_own_atomic;
+}
+
 Strength strength_of(const Op& op) {
   if (op.memory.is_atomic) return Strength::Atomic;
   if (!op.memory.is_volatile) return Strength::Plain;
@@ -109,7 +114,7 @@ void RaceCheck::acquire(const Access& access) {
   // The last block to draw a ticket has not yet read what the others wrote, so it has no stale
   // copy. NVIDIA's own samples rely on that.
   const bool draws_ticket = op.memory.accumulates && !is_awaited_by_loop(op, *step.frame);
-  const bool needs_no_fence = op.memory.acquires || draws_ticket || step.frame->in_library(op);
+  const bool needs_no_fence = op.memory.acquires || draws_ticket || is_trusted(op, step);
   for (const int lane : EachLane(access.lanes())) {
     order_.acquire(step.warp->thread(lane), access.buffer.data + access.offset_of(lane),
                    needs_no_fence);
@@ -133,7 +138,7 @@ void RaceCheck::accessed(const Access& access) {
   // blocks left in its history.
   const Current current{access,
                         {order_.now(), step.frame->user_op(op).index, block_scope, strength,
-                         step.frame->in_library(op), step.warp->thread(0)},
+                         is_trusted(op, step), step.warp->thread(0)},
                         {buffer.is_shared() ? 0 : order_.resumed_at(), order_.last_barrier()}};
   check_and_enter(current, *history);
 

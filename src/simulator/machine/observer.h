@@ -14,7 +14,7 @@ enum class AsyncStep : std::uint8_t { Commit, Wait, HandOver };
 struct FormatUse {
   std::string_view conversion;  // such as "%5d"
   Address address;
-  int bytes;
+  int bytes;  // 0 for a conversion that a GPU prints as it stands
 };
 
 class Observer {

@@ -31,7 +31,9 @@ struct Site {
   SourceLine line;          // the user's; empty in a function that is wholly someone else's
   bool in_library = false;  // inside Thrust, CUB or the like, which that line called
   bool in_header = false;   // inside any function that is not the user's
-  std::uint64_t path = 0;   // equal for copies of one piece of code, inlined by the same calls
+  // Inside a cuda::atomic that this line uses. The user chose its scope and order, not the library.
+  bool is_own_atomic = false;
+  std::uint64_t path = 0;  // equal for copies of one piece of code, inlined by the same calls
 };
 
 // What happens to the lanes afterwards.

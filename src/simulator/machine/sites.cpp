@@ -3,10 +3,19 @@
 #include "report/source_files.h"
 
 namespace cudalabs::sim {
+namespace {
+
+// As <cuda/atomic> and the headers behind it do.
+bool declares_atomics(std::string_view header) {
+  return header.ends_with("/atomic") || header.find("/__atomic/") != std::string_view::npos;
+}
+
+}  // namespace
 
 Site site_of(const ptx::Module& module, const ptx::Function& function,
              const ptx::Instruction& instruction) {
   Site site;
+  std::string_view called_header;  // the last on the way out to the user's line
   bool approximate = instruction.location_is_approximate;
   for (int at = instruction.location; at != ptx::Location::kNone;
        at = function.locations[at].inlined_at) {
@@ -21,10 +30,12 @@ Site site_of(const ptx::Module& module, const ptx::Function& function,
     if (owner != FileOwner::User) {
       site.in_header = true;
       site.in_library |= owner == FileOwner::Library;
+      called_header = file->second;
     } else if (location.line == 0) {
       approximate = true;
     } else {
       site.line = {file->second, location.line, approximate};
+      site.is_own_atomic = site.in_library && declares_atomics(called_header);
     }
   }
   return site;

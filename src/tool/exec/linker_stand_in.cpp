@@ -19,9 +19,12 @@ std::string library_named_by(const std::string& argument) {
   return replace_all(name, "_static", "");
 }
 
-bool is_simulated(const std::string& library) {
-  const Arguments simulated = {"cuda", "cudart", "cublas", "cufft", "curand", "cusparse"};
-  return std::ranges::count(simulated, library) > 0;
+/// The simulator's files that take the place of `library`, if any do.
+Arguments replacements_for(const std::string& library, const Toolchain& toolchain) {
+  if (library == "cuda" || library == "cudart") return {toolchain.simulator};
+  const Arguments simulated = {"cublas", "cufft", "curand", "cusparse"};
+  if (std::ranges::count(simulated, library) == 0) return {};
+  return {toolchain.simulated_libraries, toolchain.simulator};
 }
 
 /// GCC may pass arguments in a file, one to a line, with a backslash before special characters.
@@ -46,22 +49,28 @@ Arguments with_files_read(const Arguments& arguments) {
 int act_as_linker(const Toolchain& toolchain, const std::string& linker,
                   const Arguments& arguments) {
   Arguments command = {linker};
-  bool has_replaced = false;
+  Arguments replacements;
   for (const std::string& argument : with_files_read(arguments)) {
     const bool names_the_result = command.back() == "-o" || command.back() == "-soname";
-    if (names_the_result || !is_simulated(library_named_by(argument))) {
+    const Arguments files = replacements_for(library_named_by(argument), toolchain);
+    if (names_the_result || files.empty()) {
       command.push_back(argument);
-      continue;
+    } else if (files.size() > replacements.size()) {
+      replacements = files;
     }
-    // The path in the program lets it run by itself, outside `exec`.
-    append(command, {"--push-state", "--no-as-needed", "-Bdynamic", toolchain.simulator,
-                     "--pop-state", "-rpath=" + toolchain.simulator.parent_path().string()});
-    has_replaced = true;
   }
-  if (!has_replaced) {
+  if (replacements.empty()) {
     command = {linker};
     append(command, arguments);
+    return run_attached({command}).status;
   }
+
+  // These go first, in their own order: each defines functions in place of the next one's. The path
+  // in the program lets it run by itself, outside `exec`.
+  Arguments first = {"--push-state", "--no-as-needed", "-Bdynamic"};
+  append(first, replacements);
+  append(first, {"--pop-state", "-rpath=" + toolchain.simulator.parent_path().string()});
+  command.insert(command.begin() + 1, first.begin(), first.end());
   return run_attached({command}).status;
 }
 

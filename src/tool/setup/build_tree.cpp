@@ -67,6 +67,12 @@ void BuildTree::build_simulator() const {
   build_target(checkout_, "cudalabs_simulator", [&](std::string_view line) { status.show(line); });
 }
 
+void BuildTree::build_simulated_libraries() const {
+  StatusLine status;
+  build_target(checkout_, "cudalabs_simulator_libraries",
+               [&](std::string_view line) { status.show(line); });
+}
+
 bool BuildTree::is_usable() const {
   const fs::path nvcc = read_cmake_cache(folder())["CMAKE_CUDA_COMPILER"];
   if (!is_configured(checkout_.root, folder()) || !fs::exists(nvcc)) return false;

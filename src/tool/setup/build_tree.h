@@ -25,6 +25,9 @@ class BuildTree {
   /// Brings the simulator's library up to date.
   void build_simulator() const;
 
+  /// The same for its cuBLAS, cuSPARSE, cuFFT and cuRAND.
+  void build_simulated_libraries() const;
+
  private:
   explicit BuildTree(const Checkout& checkout) : checkout_(checkout) {}
 

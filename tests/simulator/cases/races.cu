@@ -321,6 +321,46 @@ CORRECT(release_and_acquire_down_a_chain) {
   REQUIRE(sums.at(99) == 100);
 }
 
+__global__ void relay_relaxed(int* cells, bool fences) {
+  const cuda::atomic_ref<int, cuda::thread_scope_device> ready(cells[0]);
+  if (blockIdx.x == 0) {
+    cells[1] = 7;
+    ready.store(1, cuda::memory_order_release);
+    return;
+  }
+  while (ready.load(cuda::memory_order_relaxed) == 0) {
+  }
+  if (fences) cuda::atomic_thread_fence(cuda::memory_order_acquire, cuda::thread_scope_device);
+  cells[2] = cells[1];  // <- relaxed_flag
+}
+
+CORRECT(relaxed_flag_and_a_fence) {
+  Array<int> cells(3, 0);
+  relay_relaxed<<<2, 1>>>(cells, true);
+  REQUIRE(cells.at(2) == 7);
+}
+
+__global__ void count_in_block(int* counts, int stride) {
+  const cuda::atomic_ref<int, cuda::thread_scope_block> count(counts[blockIdx.x * stride]);
+  count.fetch_add(1);  // <- block_scope_reference
+}
+
+CORRECT(block_scope_reference_for_each_block) {
+  Array<int> counts(2, 0);
+  count_in_block<<<2, 64>>>(counts, 1);
+  REQUIRE(counts.at(1) == 64);
+}
+
+CASE(relaxed_flag, "global-race", "reads") {
+  Array<int> cells(3, 0);
+  relay_relaxed<<<2, 1>>>(cells, false);
+}
+
+CASE(block_scope_reference, "global-race", "block") {
+  Array<int> counts(2, 0);
+  count_in_block<<<2, 64>>>(counts, 0);
+}
+
 __global__ void largest(float* best) {
   const float mine = global_index() % 77;
   int* bits = reinterpret_cast<int*>(best);

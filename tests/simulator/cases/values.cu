@@ -73,6 +73,7 @@ __global__ void print(int which, int whole, float real, long long wide) {
   if (which == 1) printf("%d %d\n", whole, real);  // <- float_as_int
   if (which == 2) printf("%f\n", whole);           // <- int_as_float
   if (which == 3) printf("%d %d\n", whole);        // <- argument_missing
+  if (which == 4) printf("%.*f\n", whole, real);   // <- starred_precision
 }
 
 void print_with(int which) {
@@ -88,6 +89,7 @@ CASE(int_as_float, "printf-format warning", "takes 8 bytes, but its argument has
   print_with(2);
 }
 CASE(argument_missing, "printf-format warning", "has no argument") { print_with(3); }
+CASE(starred_precision, "printf-format warning", "prints %.*f as it stands") { print_with(4); }
 
 template <typename T>
 __global__ void twice(T* values) {
@@ -130,6 +132,15 @@ CASE(time_of_day_without_a_wait, "unsynchronized-timing warning", "may still be 
   gettimeofday(&time, nullptr);
   twice<int><<<1, 8>>>(values);
   gettimeofday(&time, nullptr);  // <- time_of_day_without_a_wait
+}
+
+CORRECT(polling_with_a_time_limit) {
+  Array<int> values(8, 1);
+  const clock_t start = clock();
+  twice<int><<<1, 8>>>(values);
+  while (cudaStreamQuery(nullptr) == cudaErrorNotReady) {
+    REQUIRE(clock() - start < 100 * CLOCKS_PER_SEC);
+  }
 }
 
 CORRECT(time_that_includes_the_copy_back) {

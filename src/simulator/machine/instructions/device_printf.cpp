@@ -60,8 +60,10 @@ std::string host_printf(const std::string& conversion, T value) {
 std::string convert(std::string_view options, std::string_view size, char type,
                     Arguments& arguments) {
   // A GPU takes a width from the arguments, but not a precision.
-  if (options.find(".*") != std::string_view::npos)
+  if (options.find(".*") != std::string_view::npos) {
+    arguments.uses.push_back({arguments.conversion, 0, 0});
     return text("%", options, size, std::string(1, type));
+  }
   std::string start = "%";
   for (const char c : options) {
     start += c == '*' ? std::to_string(arguments.take<int>()) : std::string(1, c);
@@ -116,7 +118,8 @@ Printed format_device_printf(const Op& op, const Step& step, int lane, Address f
     rest.remove_prefix(type + 1);
   }
   printed.text += rest;
-  printed.arguments = static_cast<int>(values.uses.size());
+  printed.arguments = static_cast<int>(
+      std::ranges::count_if(values.uses, [](const FormatUse& use) { return use.bytes != 0; }));
   step.grid->announce(&Observer::formatted, op, step, lane, values.uses);
   return printed;
 }

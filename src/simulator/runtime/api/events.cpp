@@ -90,6 +90,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
 cudaError_t cudaEventQuery(cudaEvent_t handle) {
   return event_call(__func__, handle, [&](Runtime& runtime, Event& event) {
     runtime.captures.refuse_wait(event);
+    runtime.clocks.note_poll();
     return runtime.queue.poll(event.frontier) ? runtime.device().sticky_error : cudaErrorNotReady;
   });
 }

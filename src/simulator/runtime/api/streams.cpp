@@ -87,6 +87,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
 cudaError_t cudaStreamQuery(cudaStream_t handle) {
   return stream_call(__func__, handle, [&](Runtime& runtime, Stream& stream) {
     runtime.captures.refuse_wait(stream);
+    runtime.clocks.note_poll();
     const bool is_done =
         runtime.queue.poll(stream.is_legacy ? runtime.queue.tail_of(stream) : stream.tail);
     return is_done ? runtime.device().sticky_error : cudaErrorNotReady;
