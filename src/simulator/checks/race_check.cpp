@@ -20,9 +20,16 @@ bool tolerates_stale_read(const Op& atomic) {
   return !replaces || atomic.result_is_used || atomic.in[1].is_constant;
 }
 
-// NVIDIA's libraries order their own accesses in ways that this check does not all know.
+// NVIDIA's libraries order their own accesses in ways that this check does not all know. But of a
+// cuda::atomic that the user's code calls, it is the user who chose the scope and the order.
 bool is_trusted(const Op& op, const Step& step) {
-  return step.frame->in_library(op) && !op.site->is_own_atomic;
+  if (!step.frame->in_library(op)) return false;
+  const Op* outermost = &op;
+  for (const Frame* frame = step.frame; outermost->site->line.line == 0 && frame->called_by_library;
+       frame = frame->caller) {
+    outermost = frame->call;
+  }
+  return !outermost->site->enters_atomics;
 }
 
 Strength strength_of(const Op& op) {

@@ -28,12 +28,11 @@ struct Register {
 
 // Where an instruction came from.
 struct Site {
-  SourceLine line;          // the user's; empty in a function that is wholly someone else's
-  bool in_library = false;  // inside Thrust, CUB or the like, which that line called
-  bool in_header = false;   // inside any function that is not the user's
-  // Inside a cuda::atomic that this line uses. The user chose its scope and order, not the library.
-  bool is_own_atomic = false;
-  std::uint64_t path = 0;  // equal for copies of one piece of code, inlined by the same calls
+  SourceLine line;              // the user's; empty in a function that is wholly someone else's
+  bool in_library = false;      // inside Thrust, CUB or the like, which that line called
+  bool in_header = false;       // inside any function that is not the user's
+  bool enters_atomics = false;  // the outermost of those functions is cuda::atomic's
+  std::uint64_t path = 0;       // equal for copies of one piece of code, inlined by the same calls
 };
 
 // What happens to the lanes afterwards.

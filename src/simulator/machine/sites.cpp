@@ -15,7 +15,6 @@ bool declares_atomics(std::string_view header) {
 Site site_of(const ptx::Module& module, const ptx::Function& function,
              const ptx::Instruction& instruction) {
   Site site;
-  std::string_view called_header;  // the last on the way out to the user's line
   bool approximate = instruction.location_is_approximate;
   for (int at = instruction.location; at != ptx::Location::kNone;
        at = function.locations[at].inlined_at) {
@@ -30,12 +29,11 @@ Site site_of(const ptx::Module& module, const ptx::Function& function,
     if (owner != FileOwner::User) {
       site.in_header = true;
       site.in_library |= owner == FileOwner::Library;
-      called_header = file->second;
+      site.enters_atomics = declares_atomics(file->second);  // The outermost header comes last.
     } else if (location.line == 0) {
       approximate = true;
     } else {
       site.line = {file->second, location.line, approximate};
-      site.is_own_atomic = site.in_library && declares_atomics(called_header);
     }
   }
   return site;
