@@ -235,7 +235,8 @@ bool has_one_of(std::string_view list, std::string_view text,
 
 bool has_name(std::string_view text, std::string_view name) {
   if (name.empty()) return false;
-  for (std::size_t at = text.find(name); at != text.npos; at = text.find(name, at + 1)) {
+  for (std::size_t at = text.find(name); at != std::string_view::npos;
+       at = text.find(name, at + 1)) {
     if (!is_part_of_name(text, at - 1) && !is_part_of_name(text, at + name.size())) return true;
   }
   return false;

@@ -117,8 +117,8 @@ class PhiloxSequence final : public RandomSequence {
   std::uint64_t place_;
 };
 
-// The normal number that the share `word` / 2^32 of all are below. NVIDIA's header has this only for
-// a GPU. Each step halves the range that holds it.
+// The normal number that the share `word` / 2^32 of all are below. NVIDIA's header has this only
+// for a GPU. Each step halves the range that holds it.
 double normal_quantile(unsigned word) {
   const double share = (word + 0.5) * 0x1p-32;
   double value = 0;
