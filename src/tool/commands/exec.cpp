@@ -19,7 +19,7 @@ int execute_for_simulator(const ExecOptions& options) {
   }
   const BuildTree build = BuildTree::prepare(current_checkout());
   build.build_simulator();
-  build.build_simulated_libraries();  // Any link of the command's may ask for them.
+  build.build("cudalabs_simulator_libraries");  // Any link of the command's may ask for them.
   Environment settings = provide_stand_ins(build.checkout(), build.toolchain());
   if (!options.machine.empty()) settings["CUDALABS_MACHINE"] = options.machine;
 

@@ -84,9 +84,8 @@ const Json& Recording::first_mark() const {
 fs::path provide_debugger(const BuildTree& build) {
   build.build_simulator();
   if (!fs::exists(build.toolchain().debugger)) tell("Building the debugger. This is done once...");
-  StatusLine status;
-  const auto show = [&](std::string_view line) { status.show(line); };
-  return build_target(build.checkout(), "cudalabs_debugger", show).debugger;
+  build.build("cudalabs_debugger");
+  return build.toolchain().debugger;
 }
 
 Recording record(const fs::path& debugger, const Json& plan, const Runner& run) {

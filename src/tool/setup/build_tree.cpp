@@ -63,14 +63,12 @@ BuildTree BuildTree::reconsider(const Checkout& checkout) {
 
 void BuildTree::build_simulator() const {
   if (!fs::exists(toolchain().simulator)) tell("Building the simulator. This is done once...");
-  StatusLine status;
-  build_target(checkout_, "cudalabs_simulator", [&](std::string_view line) { status.show(line); });
+  build("cudalabs_simulator");
 }
 
-void BuildTree::build_simulated_libraries() const {
+void BuildTree::build(const std::string& target) const {
   StatusLine status;
-  build_target(checkout_, "cudalabs_simulator_libraries",
-               [&](std::string_view line) { status.show(line); });
+  build_target(checkout_, target, [&](std::string_view line) { status.show(line); });
 }
 
 bool BuildTree::is_usable() const {

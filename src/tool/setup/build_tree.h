@@ -25,8 +25,8 @@ class BuildTree {
   /// Brings the simulator's library up to date.
   void build_simulator() const;
 
-  /// The same for its cuBLAS, cuSPARSE, cuFFT and cuRAND.
-  void build_simulated_libraries() const;
+  /// The same for any of CMake's targets, with progress on the status line.
+  void build(const std::string& target) const;
 
  private:
   explicit BuildTree(const Checkout& checkout) : checkout_(checkout) {}
