@@ -15,13 +15,14 @@ std::string recorded(const std::string& name) {
   return read_file(source_path("hardware/" + name)).value();
 }
 
-std::string output_of(const std::string& program) {
+// Some programs make NaNs or try odd formats on purpose, and so draw that kind of `warning`.
+std::string output_of(const std::string& program, const std::string& warning = "") {
   const ProgramRun run = run_program({program_path(program)});
+  EXPECT_EQ(run.err.empty(), warning.empty()) << run.err;
   for (const PrintedFinding& finding : run.findings) {
-    // The programs make NaNs and try odd formats on purpose.
-    EXPECT_TRUE(finding.kind == "not-a-number" || finding.kind == "printf-format") << finding.text;
+    EXPECT_EQ(finding.kind, warning) << finding.text;
   }
-  EXPECT_EQ(run.exit_status, 0) << run.err;
+  EXPECT_EQ(run.exit_status, 0);
   return run.out;
 }
 
@@ -46,8 +47,8 @@ void expect_close(const std::vector<std::string>& ours, const std::vector<std::s
   }
 }
 
-void expect_recorded_results(const std::string& program) {
-  const std::vector<std::string> ours = split(output_of(program), '\n');
+void expect_recorded_results(const std::string& program, const std::string& warning = "") {
+  const std::vector<std::string> ours = split(output_of(program, warning), '\n');
   const std::vector<std::string> theirs = split(recorded(program + ".txt"), '\n');
   ASSERT_EQ(ours.size(), theirs.size()) << "the recording is out of date";
   for (std::size_t i = 0; i < ours.size(); ++i) {
@@ -67,14 +68,14 @@ void expect_recorded_counts(const std::string& program) {
   EXPECT_EQ(table_of(report["launches"], split(heading, '\t')), table.substr(heading.size() + 1));
 }
 
-TEST(Hardware, Instructions) { expect_recorded_results("instructions"); }
+TEST(Hardware, Instructions) { expect_recorded_results("instructions", "not-a-number"); }
 TEST(Hardware, InstructionsOfLaterGpus) { expect_recorded_results("instructions_sm90"); }
 TEST(Hardware, FusedMultiplyAdd) { expect_recorded_results("fusion_sm90"); }
 TEST(Hardware, TensorCores) { expect_recorded_results("matrices_sm90"); }
 TEST(Hardware, Textures) { expect_recorded_results("textures"); }
-TEST(Hardware, MathLibrary) { expect_recorded_results("math_library"); }
+TEST(Hardware, MathLibrary) { expect_recorded_results("math_library", "not-a-number"); }
 TEST(Hardware, PrintfFormats) {
-  EXPECT_EQ(output_of("printf_formats"), recorded("printf_formats.txt"));
+  EXPECT_EQ(output_of("printf_formats", "printf-format"), recorded("printf_formats.txt"));
 }
 TEST(Hardware, FunctionAttributes) {
   EXPECT_EQ(output_of("function_attributes"), recorded("function_attributes.txt"));
